@@ -40,10 +40,10 @@ def turnover_of(teams: Sequence[str], opening: Opening, slots: int, old_slots: i
     return Turnover(previous, old_share, arrival, brought, valued, log_value, summers)
 
 
-def rows_of(step: Step, slots: int) -> Iterator[Sequence[Match]]:
+def rows_of(step: Step, slots: int) -> list[Sequence[Match]]:
     """A day fills one row of a `Matchday`, or more if some team played twice on it."""
-    for start in range(0, max(len(step.results), 1), slots // 2):
-        yield step.results[start : start + slots // 2]
+    starts = range(0, max(len(step.results), 1), slots // 2)
+    return [step.results[start : start + slots // 2] for start in starts]
 
 
 def matchdays(steps: Sequence[Step], slots: int, multiple: int) -> Matchday:

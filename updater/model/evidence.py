@@ -18,6 +18,7 @@ from updater.model.parameters import Parameters
 
 ON_TARGET_SHARE = 0.35  # stands in where a file has only one kind of shot
 USUAL_LOG_RATE = 0.25
+COUNT_FLOORS = np.array([[0.4], [0.4], [0.1]])  # shots, shots on target and xG
 
 
 class Signs(NamedTuple):
@@ -38,26 +39,19 @@ class Reading(NamedTuple):
 
 
 def signs_of(matches: Sequence[Match]) -> Signs:
-    def column(name: str, width: int = 2) -> Array:
-        values = [getattr(match.evidence, name) or [np.nan] * width for match in matches]
-        return np.array(values, float).reshape(-1, width)
-
-    shots, on_target, xg, prices = (
-        column("shots"),
-        column("on_target"),
-        column("xg"),
-        column("odds", 3),
-    )
-    shots = np.where(np.isnan(shots), on_target / ON_TARGET_SHARE, shots)
-    on_target = np.where(np.isnan(on_target), shots * ON_TARGET_SHARE, on_target)
-    has = np.stack([values.sum(axis=1) > 0 for values in (shots, xg, prices)], axis=1)  # not NaN
-    market = np.zeros((len(matches), 2))
-    market[has[:, 2]] = implied_log_rates(without_margin(prices[has[:, 2]]))
-    roots = (
-        np.sqrt(np.nan_to_num(v) + floor)
-        for v, floor in ((shots, 0.4), (on_target, 0.4), (xg, 0.1))
-    )
-    return Signs._make([has.astype(float), *roots, market])
+    has, counts, prices = [], [], []
+    for match in matches:
+        shots, on_target, xg, odds, _ = match.evidence
+        all_shots = shots or [count / ON_TARGET_SHARE for count in on_target or (0, 0)]
+        has.append((any(all_shots), any(xg or ()), odds is not None))
+        on_target_shots = on_target or [count * ON_TARGET_SHARE for count in all_shots]
+        counts.append((*all_shots, *on_target_shots, *(xg or (0, 0))))
+        prices += [odds] if odds else []
+    present, market = np.array(has, float).reshape(-1, 3), np.zeros((len(matches), 2))
+    if prices:
+        market[present[:, 2] > 0] = implied_log_rates(without_margin(np.array(prices)))
+    roots = np.sqrt(np.array(counts).reshape(-1, 3, 2) + COUNT_FLOORS)
+    return Signs(present, roots[:, 0], roots[:, 1], roots[:, 2], market)
 
 
 def read_signs(prior_mean: Array, signs: Signs, goals: Array, parameters: Parameters) -> Reading:

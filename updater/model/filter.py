@@ -4,7 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
+from functools import partial
 import jax
+import jax.numpy as jnp
+from updater.arrays import Array
 import numpy as np
 
 from updater.model import update
@@ -17,13 +20,19 @@ from updater.model.timeline import Step
 DAYS_PER_CALL = 8  # one compiled shape serves any number of days
 
 
-@jax.jit
-def _run_days(state: State, days: Matchday, parameters: Parameters) -> tuple[State, State]:
-    def one_day(prior: State, day: Matchday) -> tuple[State, State]:
-        posterior, _ = update.step(prior, day, parameters)
-        return posterior, posterior
+@partial(jax.jit, compiler_options=update.ONE_THREAD)
+def _run_days(state: State, days: Matchday, count: Array, values: Array) -> State:
+    """The states [day, ...] after the first `count` days. The padding after them costs nothing."""
+    parameters = Parameters(*values)
 
-    return jax.lax.scan(one_day, state, days)
+    def one_day(index: Array, carry: tuple[State, State]) -> tuple[State, State]:
+        prior, states = carry
+        posterior, _ = update.step(prior, jax.tree.map(itemgetter(index), days), parameters)
+        return posterior, jax.tree.map(lambda kept, new: kept.at[index].set(new), states, posterior)
+
+    states = jax.tree.map(lambda part: jnp.zeros((DAYS_PER_CALL, *part.shape)), state)
+    found: State = jax.lax.fori_loop(0, count, one_day, (state, states))[1]
+    return found
 
 
 def posteriors(
@@ -38,15 +47,20 @@ def posteriors(
             turnover = turnover_of(first.teams, opening, slots_for(len(first.teams)), state.slots)
             state = open_season(advance(state, first.elapsed, parameters), turnover, parameters)
             yield state
-        rows = _rows(state, matchdays(days, state.slots, DAYS_PER_CALL), parameters)
+        rows = _rows(state, days, parameters)
         for day in days:
             for _ in rows_of(day, state.slots):
                 state = next(rows)
             yield state
 
 
-def _rows(state: State, days: Matchday, parameters: Parameters) -> Iterator[State]:
-    for start in range(0, len(days.elapsed), DAYS_PER_CALL):
+def _rows(state: State, steps: Sequence[Step], parameters: Parameters) -> Iterator[State]:
+    days = matchdays(steps, state.slots, DAYS_PER_CALL)
+    total = sum(len(rows_of(step, state.slots)) for step in steps)
+    values = np.array(parameters, float)  # one array reaches XLA far sooner than fifty numbers
+    for start in range(0, total, DAYS_PER_CALL):
+        count = min(total - start, DAYS_PER_CALL)
         block = jax.tree.map(itemgetter(slice(start, start + DAYS_PER_CALL)), days)
-        state, states = _run_days(state, block, parameters)
-        yield from map(State, np.asarray(states.mean), np.asarray(states.covariance))
+        means, covariances = map(np.asarray, _run_days(state, block, count, values))
+        yield from map(State, means[:count], covariances)
+        state = State(means[-1], covariances[-1])

@@ -8,6 +8,8 @@ from updater.model.scores import Scoring
 
 # Fixed, so that a match's reading does not depend on the parameters that are tuned on it.
 USUAL_SCORING = Scoring(gate_home=0, gate_away=0, low_score=-0.06)
+NUDGE = 1e-5
+NUDGES = NUDGE * np.array([[0, 0], [1, 0], [0, 1]])  # no change, then one to each side's rate
 
 
 def without_margin(prices: Array) -> Array:
@@ -32,8 +34,8 @@ def implied_log_rates(chances: Array) -> Array:
     target = shape(chances)
     log_rates = 0.25 + target[:, :1] * [0.2, -0.2]
     for _ in range(4):  # Newton steps
-        here = shape_at(log_rates)
-        slopes = np.stack([(shape_at(log_rates + 1e-5 * e) - here) / 1e-5 for e in np.eye(2)], -1)
+        shapes = shape_at((log_rates + NUDGES[:, None]).reshape(-1, 2)).reshape(3, -1, 2)
+        here, slopes = shapes[0], (shapes[1:] - shapes[0]).transpose(1, 2, 0) / NUDGE
         step = np.linalg.solve(slopes, (target - here)[..., None])[..., 0]
         log_rates = (log_rates + step.clip(-0.4, 0.4)).clip(-2, 1.8)
     return log_rates
