@@ -18,7 +18,7 @@ from storage import log
 from storage.reader import reading
 from updater.cli.work import keep_compiled_code
 from updater.evaluation import backtest
-from updater.evaluation.scores import paired, ranked_score
+from updater.evaluation.scores import SHARES, paired, ranked_score
 from updater.home import Home
 from updater.league.matches import Evidence, Shock
 from updater.league.names import plain
@@ -228,8 +228,7 @@ def season_tables():
             row for slug in slugs for row in season_rows(slug, evidence, known(slug).seasons, 2048)
         ]
         covers = [
-            f"{mean([r for r in found if r['played'] == share], 'cover'):.1%}"
-            for share in backtest.SHARES
+            f"{mean([r for r in found if r['played'] == share], 'cover'):.1%}" for share in SHARES
         ]
         early = [row for row in found if row["played"] == 0]
         rows.append(

@@ -75,6 +75,11 @@ class Ledger:
             name = linked
         return name
 
+    @property
+    def clubs(self) -> dict[str, str]:
+        """By each name that has been seen."""
+        return {name: self.club(name) for name in self.links}
+
     def key(self, match: AboutMatch) -> MatchKey:
         home, away = self.club(match.home), self.club(match.away)
         return MatchKey(match.season, match.stage, home, away, match.meeting)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from storage.tables import Connection, Row, insert, next_id, select
 
 SEALED = {
-    "version": ("versions", "strengths", "states"),
+    "version": ("versions", "strengths", "opening_states"),
     "forecast": (
         "forecasts",
         "forecast_teams",
@@ -20,16 +20,15 @@ SEALED = {
 class NewVersion(NamedTuple):
     columns: Row
     strengths: list[Row]
-    state: bytes | None
+    opening_state: bytes | None
 
 
 def current_versions(db: Connection, league: str) -> list[Row]:
     """The current branch, oldest first."""
     return select(
         db,
-        "SELECT version, fingerprint, version IN (SELECT version FROM stored.states) AS has_state"
-        " FROM stored.current_versions JOIN stored.versions USING (league, version)"
-        " WHERE league = ? ORDER BY version",
+        "SELECT version, fingerprint FROM stored.current_versions"
+        " JOIN stored.versions USING (league, version) WHERE league = ? ORDER BY version",
         league,
     )
 
@@ -49,8 +48,8 @@ def extend_branch(
     strengths = [row | {"version": id_} for id_, _, new in numbered for row in new.strengths]
     insert(db, "strengths", strengths)
     for id_, _, new in numbered:
-        if new.state:
-            db.execute("INSERT INTO stored.states VALUES (?, ?)", [id_, new.state])
+        if new.opening_state:
+            db.execute("INSERT INTO stored.opening_states VALUES (?, ?)", [id_, new.opening_state])
     db.execute(
         "DELETE FROM stored.current_versions WHERE league = ? AND version > ?",
         [league, parent or 0],
@@ -58,6 +57,15 @@ def extend_branch(
     insert(db, "current_versions", rows)
     _seal(db, "version", first)
     return ids
+
+
+def keep_latest_state(db: Connection, league: str, version: int, state: bytes) -> None:
+    db.execute("DELETE FROM stored.latest_states WHERE league = ?", [league])
+    db.execute("INSERT INTO stored.latest_states VALUES (?, ?, ?)", [league, version, state])
+
+
+def versions_with_state(db: Connection) -> set[int]:
+    return {row["version"] for row in select(db, "SELECT version FROM stored.states")}
 
 
 def state_of(db: Connection, version: int) -> bytes:

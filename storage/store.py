@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import duckdb
 from filelock import FileLock, Timeout
@@ -17,7 +18,11 @@ from storage.files import replacing
 from storage.reader import reading
 from storage.tables import NO_DOWNLOADS, Connection, select
 
-OLDEST_CLIENT = "v1.4.0"
+FILE_FORMAT: dict[str, Any] = {
+    "storage_compatibility_version": "v1.4.0",  # the oldest client that can read it
+    # Each table's newest rows take whole blocks, which at the usual size are mostly empty.
+    "default_block_size": 32768,
+}
 
 
 @contextmanager
@@ -51,8 +56,7 @@ def writing(
 
 
 def _connect(path: Path) -> Connection:
-    config = NO_DOWNLOADS | {"storage_compatibility_version": OLDEST_CLIENT}
-    return duckdb.connect(path, config=config).execute("SET TimeZone = 'UTC'")
+    return duckdb.connect(path, config=NO_DOWNLOADS | FILE_FORMAT).execute("SET TimeZone = 'UTC'")
 
 
 def _create(private: Path, published: Path) -> None:

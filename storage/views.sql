@@ -54,6 +54,9 @@ SELECT
     level, level_sd, home_advantage, home_advantage_sd, engine
 FROM stored.versions;
 
+CREATE OR REPLACE VIEW stored.states AS
+FROM stored.opening_states UNION ALL SELECT version, state FROM stored.latest_states;
+
 CREATE OR REPLACE VIEW strength_history AS
 SELECT
     league, season, as_of, round, version, team,
@@ -100,7 +103,7 @@ FROM (
     SELECT
         labels.*, team, best_position, worst_position,
         unnest(generate_series(1, len(positions)))::INTEGER AS position,
-        unnest(positions) AS probability
+        unnest(positions) / simulations AS probability
     FROM stored.forecast_labels AS labels JOIN stored.forecast_teams USING (forecast)
 );
 
@@ -111,13 +114,14 @@ FROM stored.forecast_labels JOIN stored.forecast_zones USING (forecast);
 CREATE OR REPLACE VIEW points_odds AS
 SELECT * EXCLUDE (simulations, titles, relegations),
     seasons / simulations AS probability,
-    titles / seasons AS p_title,
-    1 - relegations / seasons AS p_survival
+    coalesce(titles, 0) / seasons AS p_title,
+    1 - coalesce(relegations, 0) / seasons AS p_survival
 FROM (
     SELECT
         labels.*, team,
         unnest(range(fewest_points, fewest_points + len(totals)))::INTEGER AS final_points,
-        unnest(totals) AS seasons, unnest(titles) AS titles, unnest(relegations) AS relegations
+        unnest(totals) AS seasons, unnest(relegations) AS relegations,
+        unnest(list_resize([]::INTEGER[], len(totals) - len(titles)) || titles) AS titles
     FROM stored.forecast_labels AS labels JOIN stored.forecast_teams USING (forecast)
 )
 WHERE seasons > 0;
@@ -133,7 +137,12 @@ GROUP BY league, season, as_of, round, created_at, backfilled, version, forecast
 
 -- A club may have been renamed since a forecast was made, so its names are looked up again.
 CREATE OR REPLACE VIEW stored.forecast_fixtures AS
-SELECT labels.* EXCLUDE (simulations), odds.* EXCLUDE (forecast), hosts.team AS host, visitors.team AS visitor
+SELECT
+    labels.* EXCLUDE (simulations), home, away, meeting, day,
+    p_home::DOUBLE AS p_home, p_draw::DOUBLE AS p_draw, p_away::DOUBLE AS p_away,
+    expected_home_goals::DOUBLE AS expected_home_goals,
+    expected_away_goals::DOUBLE AS expected_away_goals,
+    hosts.team AS host, visitors.team AS visitor
 FROM stored.forecast_labels AS labels
 JOIN stored.forecast_matches AS odds USING (forecast)
 LEFT JOIN stored.names AS hosts ON hosts.league = labels.league AND hosts.name = odds.home
@@ -151,7 +160,8 @@ CREATE OR REPLACE VIEW stored.scored_forecasts AS
 SELECT
     * EXCLUDE (home_won, away_won),
     ((p_home - home_won) ** 2 + (p_away - away_won) ** 2) / 2 AS rps,
-    -ln(CASE outcome WHEN 'home' THEN p_home WHEN 'draw' THEN p_draw ELSE p_away END) AS log_loss,
+    -ln(greatest(CASE outcome WHEN 'home' THEN p_home WHEN 'draw' THEN p_draw ELSE p_away END, 1e-8))
+        AS log_loss,
     CASE outcome WHEN 'home' THEN p_home WHEN 'draw' THEN p_draw ELSE p_away END
         = greatest(p_home, p_draw, p_away) AS hit,
     ((closing_market[1] - home_won) ** 2 + (closing_market[3] - away_won) ** 2) / 2 AS market_rps,
@@ -175,11 +185,17 @@ CREATE OR REPLACE VIEW track_record AS
 SELECT * EXCLUDE (backfilled, closing_market) FROM stored.scored_forecasts WHERE NOT backfilled;
 
 CREATE OR REPLACE VIEW match_importance AS
-SELECT * EXCLUDE (simulations), abs(p_if_win - p_if_loss) AS importance
+SELECT * EXCLUDE (simulations, p_if_win, p_if_draw, p_if_loss),
+    p_if_win::DOUBLE AS p_if_win, p_if_draw::DOUBLE AS p_if_draw, p_if_loss::DOUBLE AS p_if_loss,
+    abs(p_if_win - p_if_loss)::DOUBLE AS importance
 FROM stored.forecast_labels JOIN stored.forecast_stakes USING (forecast);
 
 CREATE OR REPLACE VIEW odds_moves AS
-SELECT * EXCLUDE (simulations), p_after - p_before AS change
+SELECT * EXCLUDE (simulations, own_results, other_results, strengths),
+    own_results::DOUBLE AS own_results, other_results::DOUBLE AS other_results,
+    strengths::DOUBLE AS strengths,
+    p_after - p_before - (own_results + other_results + strengths) AS rest,
+    p_after - p_before AS change
 FROM stored.forecast_labels JOIN stored.forecast_moves USING (forecast);
 
 CREATE OR REPLACE MACRO odds_known_at(moment) AS TABLE

@@ -1,5 +1,7 @@
 """What the operator enters is an event, outranks the feeds, and can be withdrawn."""
 
+from datetime import date
+
 import pytest
 
 from tests.support import TINY, column, invented, points, publish, query, strengths
@@ -137,3 +139,14 @@ def test_amounts_as_people_write_them(amounts):
 def test_an_ambiguous_amount_is_refused():
     with pytest.raises(Unreadable, match="decimal mark"):
         read_squad_values(b"Team;Value\nA;1.200\nB;250\n")
+
+
+def test_a_shipped_name_follows_its_club_through_a_rename(cli, feed):
+    publish(feed, invented(clubs=("Tottenham Hotspur", *CLUBS[:19])), date(2023, 8, 20), "en.1")
+    cli("update", "premier-league")
+    cli("alias", "premier-league", "Lilywhites", "spurs")
+    cli("alias", "premier-league", "Tottenham Hotspur", "Lilywhites")
+    assert cli.rows("match", "premier-league", "spurs", CLUBS[0])[0]["home"] == "Lilywhites"
+    assert (
+        "Lilywhites -1" in cli("deduct", "premier-league", "spurs", 1, "--date", "2023-08-20").err
+    )

@@ -34,8 +34,10 @@ def test_the_daemon_rolls_over_a_season_on_a_fast_clock(feed, home):
     assert [row["status"] for row in found["seasons"]] == ["complete", "running"]
 
 
-@pytest.mark.parametrize("room", [2_000, 300_000, 2_000_000])
-def test_a_disk_that_fills_gives_a_clear_error_and_then_recovers(cli, feed, running, room):
+@pytest.mark.parametrize("share", [0.001, 0.05, 0.5])
+def test_a_disk_that_fills_gives_a_clear_error_and_then_recovers(cli, feed, running, share):
+    room = int(share * running.store.stat().st_size)
+
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 

@@ -229,3 +229,14 @@ def test_reports_at_the_edges_of_a_season(cli, feed, home, request, known_by, ru
         page.goto((home.reports / "latest" / TINY / name).as_uri())
         expect(page.locator(".chart svg")).to_have_count(page.locator(".chart").count())
     expect(page.locator(".lede")).to_contain_text(words)
+
+
+def test_last_seasons_odds_stand_until_every_club_of_the_next_has_appeared(cli, feed, home):
+    configure(home)
+    publish(feed, invented(2022))
+    cli("update")
+    publish(feed, invented(2023)[:2])
+    assert "Odds start once" in cli("update").err
+    cli("report")
+    assert "2022-23" in (home.reports / "latest" / TINY / "match.html").read_text("utf-8")
+    cli("verify")

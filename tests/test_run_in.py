@@ -110,7 +110,7 @@ def test_a_simulated_split_plays_the_right_number_of_matches_within_each_half():
     split = as_season(invented(meetings=1), rules)
     made = forecast(outlook_of(split))
     assert len(made.matches) == 6
-    assert [sum(row["positions"][:3]) for row in made.teams] == pytest.approx([1, 1, 1, 0, 0, 0])
+    assert [sum(row["positions"][:3]) for row in made.teams] == [20_000] * 3 + [0] * 3
 
 
 def test_stopped_seasons_leave_nothing_to_simulate():

@@ -63,14 +63,14 @@ def test_any_format_fills_every_place_once(teams, meetings):
     half_known = season._replace(matches=season.matches[: len(matches) // 2])
     made = forecast(outlook_of(half_known, simulations=777))
     positions = np.array([row["positions"] for row in made.teams])
-    np.testing.assert_allclose([positions.sum(axis=0), positions.sum(axis=1)], 1)
+    np.testing.assert_array_equal([positions.sum(axis=0), positions.sum(axis=1)], 777)
     assert len(made.matches) == len(matches) - len(matches) // 2
 
 
 def test_a_finished_season_ends_as_it_stands():
     season = as_season(invented())
     for row, real in zip(forecast(outlook_of(season)).teams, standings(season), strict=True):
-        assert row["positions"][real.position - 1] == 1
+        assert row["positions"][real.position - 1] == sum(row["positions"]) > 0
         assert row["points_p05"] == row["expected_points"] == row["points_p95"] == real.points
 
 

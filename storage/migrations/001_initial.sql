@@ -1,4 +1,5 @@
 -- Wide tables have no keys: in this file format a key doubles their size and slows every append.
+-- A season has hundreds of forecasts, so their bulk is counts and decimals, which DuckDB packs.
 
 -- Append-only ------------------------------------------------------------------------------------
 
@@ -41,7 +42,8 @@ CREATE TABLE stored.strengths (
     form_sd DOUBLE NOT NULL
 );
 
-CREATE TABLE stored.states (version BIGINT NOT NULL, state BLOB NOT NULL);
+-- The mean and covariance at each season's opening. Later ones are replayed from there when needed.
+CREATE TABLE stored.opening_states (version BIGINT NOT NULL, state BLOB NOT NULL);
 
 CREATE TABLE stored.forecasts (
     forecast BIGINT NOT NULL,
@@ -76,9 +78,10 @@ CREATE TABLE stored.forecast_teams (
     relegation_certain BOOLEAN NOT NULL,
     difficulty DOUBLE,
     coasting BOOLEAN NOT NULL,
-    positions DOUBLE[] NOT NULL,
+    positions INTEGER[] NOT NULL,  -- seasons that ended in each place
     fewest_points INTEGER NOT NULL,
     -- Seasons that ended on each total from fewest_points up: all, as champion, and relegated.
+    -- The zeros that would start `titles` and end `relegations` are left out.
     totals INTEGER[] NOT NULL,
     titles INTEGER[] NOT NULL,
     relegations INTEGER[] NOT NULL
@@ -99,9 +102,9 @@ CREATE TABLE stored.forecast_stakes (
     meeting INTEGER NOT NULL,
     team VARCHAR NOT NULL,
     zone VARCHAR NOT NULL,
-    p_if_win DOUBLE,
-    p_if_draw DOUBLE,
-    p_if_loss DOUBLE
+    p_if_win DECIMAL(9, 6),
+    p_if_draw DECIMAL(9, 6),
+    p_if_loss DECIMAL(9, 6)
 );
 
 CREATE TABLE stored.forecast_moves (
@@ -111,10 +114,9 @@ CREATE TABLE stored.forecast_moves (
     zone VARCHAR NOT NULL,
     p_before DOUBLE NOT NULL,
     p_after DOUBLE NOT NULL,
-    own_results DOUBLE NOT NULL,
-    other_results DOUBLE NOT NULL,
-    strengths DOUBLE NOT NULL,
-    rest DOUBLE NOT NULL
+    own_results DECIMAL(9, 6) NOT NULL,
+    other_results DECIMAL(9, 6) NOT NULL,
+    strengths DECIMAL(9, 6) NOT NULL
 );
 
 CREATE TABLE stored.forecast_matches (
@@ -123,11 +125,11 @@ CREATE TABLE stored.forecast_matches (
     away VARCHAR NOT NULL,
     meeting INTEGER NOT NULL,
     day DATE,
-    p_home DOUBLE NOT NULL,
-    p_draw DOUBLE NOT NULL,
-    p_away DOUBLE NOT NULL,
-    expected_home_goals DOUBLE NOT NULL,
-    expected_away_goals DOUBLE NOT NULL
+    p_home DECIMAL(9, 8) NOT NULL,
+    p_draw DECIMAL(9, 8) NOT NULL,
+    p_away DECIMAL(9, 8) NOT NULL,
+    expected_home_goals DECIMAL(9, 6) NOT NULL,
+    expected_away_goals DECIMAL(9, 6) NOT NULL
 );
 
 -- Of each version and forecast as written. A migration that changes their tables must renew these.
@@ -220,6 +222,9 @@ CREATE TABLE stored.standings (
 );
 
 CREATE TABLE stored.current_versions (league VARCHAR NOT NULL, version BIGINT NOT NULL);
+
+-- The newest posterior, which is the next prior.
+CREATE TABLE stored.latest_states (league VARCHAR NOT NULL, version BIGINT NOT NULL, state BLOB NOT NULL);
 
 -- The last reply taken in from each address. It is saved with that reply's events, so that a
 -- restored backup never believes it has seen more than it holds.

@@ -55,13 +55,11 @@ class Desk(NamedTuple):
         raise UsageError(f"There is no season {typed} here: {', '.join(s.name for s in seasons)}.")
 
     def team(self, typed: str, season: Season | None = None) -> str:
-        ledger, league = self.known.ledger, self.known.league
-        names = {name: ledger.club(club) for name, club in league.clubs.items()}
-        names |= {name: ledger.club(name) for name in ledger.links}
         if season:
-            return find_team(typed, names, season.teams, season.name)
-        clubs = {ledger.club(name) for name in ledger.links}
-        return find_team(typed, names, clubs, "any season here")
+            return find_team(typed, self.known.names, season.teams, season.name)
+        return find_team(
+            typed, self.known.names, {*self.known.ledger.clubs.values()}, "any season here"
+        )
 
 
 def _last_day(season: Season) -> date:

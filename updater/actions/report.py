@@ -8,6 +8,7 @@ from updater.actions.explain import explain
 from updater.queries.opening import opening
 from updater.queries.status import status
 from updater.report.site import Edition, Written, write_report
+from updater.steps.forecasts import outlook_behind
 from updater.steps.job import Job
 
 
@@ -17,6 +18,5 @@ def publish_report(job: Job, leagues: Sequence[str] = (), day: date | None = Non
     with opening(job.home) as db:
         problems = {row["league"]: row["warnings"] for row in status(db, job.home, now)}
     day = day or now.astimezone(ZoneInfo(job.settings.timezone)).date()
-    return write_report(
-        job.home, Edition(day, now, problems, leagues, job.settings.service.keep_reports)
-    )
+    keep = job.settings.service.keep_reports
+    return write_report(job.home, Edition(day, now, problems, leagues, keep, outlook_behind))

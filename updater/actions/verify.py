@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from storage import history, log
+from storage.fold import fold
 from storage.history import newest_forecast
 from storage.scratch import blank
 from storage.tables import Connection, Row, select
@@ -15,7 +16,7 @@ from updater.queries.opening import opening
 from updater.simulation.forecast import forecast
 from updater.steps.forecasts import outlook_behind
 from updater.steps.job import Job
-from updater.steps.seasons import Known, load_known
+from updater.steps.seasons import Known, known_from
 from updater.steps.tables import store_tables
 from updater.steps.versions import fingerprints, reproduced
 
@@ -35,7 +36,8 @@ def verify(job: Job, leagues: Sequence[str] = ()) -> list[str]:
         for done, row in enumerate(rows):
             job.progress(f"Verifying {row['name']}", done, len(rows))
             # After a crash the log can be ahead. That is no fault: the next update catches up.
-            known = load_known(db, row["league"], row["event_seq"])
+            events = log.read(db, row["league"])
+            known = known_from(fold([event for event in events if event.seq <= row["event_seq"]]))
             found = (
                 *_table_faults(db, known),
                 *_version_faults(db, known),
@@ -52,8 +54,6 @@ def _record_faults(db: Connection) -> Iterator[str]:
     )
     if not select(db, query)[0]["whole"]:
         yield f"The log has missing or doubled events. {RESTORE}"
-    for league in log.leagues(db):
-        log.read(db, league)
     for kind in history.SEALED:
         if ids := history.altered(db, kind):
             yield f"{kind.title()} {ids[0]} has been altered ({len(ids)} in all). {RESTORE}"
@@ -95,6 +95,6 @@ def _forecast_faults(db: Connection, league: Row) -> Iterator[str]:
             )
         )
         # Another processor rounds differently, which can tip a few seasons in a hundred thousand.
-        tolerance = 2 / newest["simulations"] + 1e-4
+        tolerance = 2 + 1e-4 * newest["simulations"]
         if stored.shape != again.shape or np.abs(stored - again).max() > tolerance:
             yield f"forecast {newest['forecast']} cannot be reproduced from its seed. {RESTORE}"

@@ -42,7 +42,7 @@ def _before_any_command(
 ) -> None:
     if home:  # `--home` may stand before the command or after it
         given = {"home": home}
-        nested = dict.fromkeys(("models", "home-advantage", "features"), given)
+        nested = dict.fromkeys(typer.main.get_group(studying.commands).commands, given)
         context.default_map = {str(context.invoked_subcommand): given | nested}
 
 

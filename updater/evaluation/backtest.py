@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from updater.arrays import Array
-from updater.evaluation.scores import match_scores, outcome_of, paired, ranked_score
+from updater.evaluation.scores import SHARES, match_scores, outcome_of, paired, ranked_score
 from updater.league.matches import REGULAR, Match, Season
 from updater.league.table import standings
 from updater.model import odds
@@ -25,7 +25,6 @@ from updater.simulation.outlook import Outlook
 
 Row = dict[str, Any]
 Walk = list[tuple[Step, State]]
-SHARES = (0, 0.25, 0.5, 0.75)  # of a season's matches played
 
 
 class Predictions(NamedTuple):
@@ -111,7 +110,9 @@ def score_season(season: Season, then: Season, teams: Sequence[Row]) -> Row:
         return np.array([team[name] for team in teams])
 
     return {
-        "position_rps": ranked_score(column("positions"), places).mean(),
+        "position_rps": ranked_score(
+            column("positions") / sum(teams[0]["positions"]), places
+        ).mean(),
         "title_brier": ((column("p_title") - (places == 0)) ** 2).mean(),
         "relegation_brier": ((column("p_relegation") - relegated) ** 2).mean(),
         "points_error": np.abs(column("expected_points") - points).mean(),

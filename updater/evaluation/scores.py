@@ -7,11 +7,17 @@ import numpy as np
 from updater.arrays import Array
 
 Z95 = 1.96
+SHARES = (0, 0.25, 0.5, 0.75)  # of its matches, after which a season is forecast
 
 
 def outcome_of(goals: Array) -> Array:
     """[match]: 0 for a home win, 1 for a draw and 2 for an away win."""
     return 1 - np.sign(goals[:, 0] - goals[:, 1]).astype(int)
+
+
+def outcome_shares(goals: Array) -> Array:
+    """How often these scores are a home win, a draw and an away win."""
+    return np.bincount(outcome_of(goals), minlength=3) / len(goals)
 
 
 def match_scores(chances: Array, outcome: Array) -> dict[str, Array]:

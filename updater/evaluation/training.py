@@ -12,6 +12,7 @@ import numpy as np
 
 from updater.arrays import Array
 from updater.evaluation.months_ahead import months_ahead_score, outcome_chances
+from updater.evaluation.scores import SHARES
 from updater.model import update
 from updater.model.batches import Matchday, matchdays, turnover_of
 from updater.model.dynamics import Turnover, advance, blank_state, open_season
@@ -22,7 +23,6 @@ from updater.model.timeline import Step
 # Outcomes are what is published, exact scores carry more information, and points keep the odds of a
 # season honest: tuned on the next match alone, the model mistakes form for strength.
 SCORE_WEIGHT, OUTCOME_WEIGHT, POINTS_WEIGHT = 0.5, 1.0, 1.5
-ANCHORS = np.array([0, 0.25, 0.5, 0.75])  # shares of a season from which its points are forecast
 
 
 class Seasons(NamedTuple):
@@ -107,7 +107,7 @@ def skill(parameters: Parameters, seasons: Seasons, points_weight: float) -> Arr
         chances = outcome_chances(rates.mean, variance, parameters)[..., :3]
         lead = jnp.sign(days.goals[..., :1] - days.goals[..., 1:])
         outcomes = jnp.log((chances * (lead == np.array([1, 0, -1]))).sum(-1)) * days.played
-        anchors = (ANCHORS * days.played[:, 0].sum()).astype(int)
+        anchors = (np.array(SHARES) * days.played[:, 0].sum()).astype(int)
         at_anchors = jax.tree.map(lambda leaf: leaf[anchors], priors)
         points = jax.vmap(months_ahead_score, (0, 0, None, None))(
             at_anchors, anchors, days, parameters
@@ -115,5 +115,6 @@ def skill(parameters: Parameters, seasons: Seasons, points_weight: float) -> Arr
         total = SCORE_WEIGHT * log_scores.sum() + OUTCOME_WEIGHT * outcomes.sum()
         return state, season.weight * (total + points_weight * points.sum())
 
+    # Recomputing each season on the way back keeps memory level, however many there are.
     start = blank_state(seasons.turnover.arrival.shape[-1])
-    return jax.lax.scan(one_season, start, seasons)[1].sum()
+    return jax.lax.scan(jax.checkpoint(one_season), start, seasons)[1].sum()

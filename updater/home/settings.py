@@ -17,8 +17,8 @@ from pydantic_settings import (
 from updater.errors import UsageError
 from updater.home import Home
 from updater.league.definition import Timezone
+from updater.simulation import MAX_SIMULATIONS, USUAL_SIMULATIONS
 
-MAX_SIMULATIONS = 100_000_000
 SourceName = Literal["file", "football-data-org", "openligadb", "openfootball", "football-data-uk"]
 
 
@@ -86,7 +86,7 @@ class Settings(BaseSettings):
         env_prefix="SEASONCAST_", env_nested_delimiter="__", frozen=True, extra="forbid"
     )
 
-    simulations: int = Field(100_000, ge=1, le=MAX_SIMULATIONS)
+    simulations: int = Field(USUAL_SIMULATIONS, ge=1, le=MAX_SIMULATIONS)
     past_seasons: int = Field(5, ge=0, le=40)
     timezone: Timezone = Field(default_factory=lambda: tzlocal.get_localzone_name() or "UTC")
     service: Service = Service()

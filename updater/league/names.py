@@ -47,6 +47,11 @@ def alike(first: str, second: str) -> bool:
     return within(first, second) or within(second, first)
 
 
+def every_name(shipped: Mapping[str, str], seen: Mapping[str, str]) -> dict[str, str]:
+    """Clubs by name. A shipped name follows its club through a rename in this home."""
+    return {name: seen.get(club, club) for name, club in shipped.items()} | dict(seen)
+
+
 def find_team(typed: str, clubs: Mapping[str, str], teams: Collection[str], season: str) -> str:
     """The team that a person means: by any known name, or by words that only one team has."""
     by_plain = {plain(name): club for name, club in clubs.items()}

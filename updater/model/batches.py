@@ -1,6 +1,6 @@
 """A timeline's steps as padded arrays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np

@@ -1,15 +1,15 @@
 """Runs the update along a timeline. One new day and twenty seasons take the same path."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 
-from functools import partial
 import jax
 import jax.numpy as jnp
-from updater.arrays import Array
 import numpy as np
 
+from updater.arrays import Array
 from updater.model import update
 from updater.model.batches import Matchday, matchdays, rows_of, turnover_of
 from updater.model.dynamics import advance, blank_state, open_season

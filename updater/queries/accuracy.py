@@ -8,7 +8,7 @@ from storage.events import OPERATOR
 from storage.tables import Connection, Row
 from updater.errors import SeasoncastError, UsageError
 from updater.evaluation import backtest as walking
-from updater.evaluation.scores import calibration
+from updater.evaluation.scores import SHARES, calibration
 from updater.league.definition import start_year
 from updater.league.matches import Evidence, Season
 from updater.model.state import summarise
@@ -90,9 +90,7 @@ def without_evidence(season: Season) -> Season:
 
 
 def _by_share(rows: list[Row]) -> list[Row]:
-    groups = {
-        f"{share:.0%}": [row for row in rows if row["played"] == share] for share in walking.SHARES
-    }
+    groups = {f"{share:.0%}": [row for row in rows if row["played"] == share] for share in SHARES}
     return [
         {"played": label, "seasons": len({row["season"] for row in group})}
         | {name: np.mean([row[name] for row in group]) for name in list(group[0])[2:]}

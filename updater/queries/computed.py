@@ -11,13 +11,12 @@ from updater.model.timeline import timeline
 from updater.queries.forecast import Question, SeasonForecast
 from updater.queries.lookup import team_name
 from updater.queries.table import season_on
+from updater.simulation import USUAL_SIMULATIONS
 from updater.simulation.forecast import forecast
 from updater.simulation.outlook import Outlook
 from updater.steps.forecasts import seed_for
 from updater.steps.seasons import load_known
 from updater.steps.versions import state_after
-
-USUAL_SIMULATIONS = 100_000
 
 
 def computed_forecast(

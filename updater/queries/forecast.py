@@ -9,8 +9,9 @@ from storage.scratch import holding
 from storage.tables import Connection, Row, select
 from updater.errors import SeasoncastError, UsageError
 from updater.queries.lookup import league_row
-from updater.queries.moves import moves
+from updater.queries.moves import worked_out_moves
 from updater.queries.parts import VIEWS
+from updater.simulation import MAX_SIMULATIONS
 
 
 class Question(NamedTuple):
@@ -34,8 +35,8 @@ def forecast(
     """The parts are the wanted keys of `VIEWS`, with the rows that each view gives."""
     if not VIEWS.keys() >= set(wanted):
         raise UsageError(f"A forecast has these parts: {', '.join(VIEWS)}.")
-    if question.simulations is not None and not 1 <= question.simulations <= 100_000_000:
-        raise UsageError("Simulate from 1 to 100,000,000 seasons.")
+    if question.simulations is not None and not 1 <= question.simulations <= MAX_SIMULATIONS:
+        raise UsageError(f"Simulate from 1 to {MAX_SIMULATIONS:,} seasons.")
     found = league_row(db, league)
     stored = _stored_for(db, found, question.as_of)
     if (
@@ -43,12 +44,11 @@ def forecast(
         and question.simulations in (None, stored["simulations"])
         and not question.assumptions
     ):
-        if "why" in wanted:
-            with holding(stored, {"moves": moves(db, stored)}) as scratch:
-                why = _parts(scratch, 1, stored, ["why"])
-            others = [part for part in wanted if part != "why"]
-            return SeasonForecast(stored, why | _parts(db, stored["forecast"], stored, others))
-        return SeasonForecast(stored, _parts(db, stored["forecast"], stored, wanted))
+        parts = _parts(db, stored["forecast"], stored, wanted)
+        if parts.get("why") == []:  # no report has stored it yet
+            with holding(stored, {"moves": worked_out_moves(db, stored)}) as scratch:
+                parts |= _parts(scratch, 1, stored, ["why"])
+        return SeasonForecast(stored, parts)
     if not stored and question.as_of is None:
         raise SeasoncastError(
             f"There are no odds for {found['name']} {found['season']} yet, because not every club "

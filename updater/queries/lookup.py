@@ -35,10 +35,10 @@ def season_name(db: Connection, league: Row, typed: str | None) -> str:
 
 def team_name(db: Connection, league: Row, season: str, typed: str) -> str:
     from updater.league.clubs import known_clubs
-    from updater.league.names import find_team
+    from updater.league.names import every_name, find_team
 
     query = "FROM standings WHERE league = ? AND season = ?"
     teams = {row["team"] for row in select(db, query, league["league"], season)}
     seen = select(db, "FROM team_names WHERE league = ?", league["league"])
-    names = known_clubs(league["country"]) | {row["name"]: row["team"] for row in seen}
-    return find_team(typed, names | {team: team for team in teams}, teams, season)
+    names = every_name(known_clubs(league["country"]), {row["name"]: row["team"] for row in seen})
+    return find_team(typed, names, teams, season)

@@ -3,7 +3,7 @@
 from storage.tables import Connection, Row, select
 
 
-def round_before(db: Connection, forecast: Row) -> Row | None:
+def _round_before(db: Connection, forecast: Row) -> Row | None:
     rows = select(
         db,
         "FROM forecasts WHERE league = ? AND season = ? AND round < ?"
@@ -13,14 +13,9 @@ def round_before(db: Connection, forecast: Row) -> Row | None:
     return rows[0] if rows else None
 
 
-def moves(db: Connection, forecast: Row) -> list[Row]:
-    stored = select(db, "FROM stored.forecast_moves WHERE forecast = ?", forecast["forecast"])
-    return stored or worked_out_moves(db, forecast)
-
-
 def worked_out_moves(db: Connection, forecast: Row) -> list[Row]:
     """None are given before the first round, or if clubs have been renamed in between."""
-    earlier = round_before(db, forecast)
+    earlier = _round_before(db, forecast)
     if earlier is None:
         return []
     from updater.simulation.moves import explain

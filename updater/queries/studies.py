@@ -108,11 +108,10 @@ def home_advantage(
         )
         chosen[known.league.slug] = [s for s in known.seasons if first <= s.year <= last]
         if pairing and not pair:
-            names = known.league.clubs | {
-                name: known.ledger.club(name) for name in known.ledger.links
-            }
             teams = {team for season in chosen[known.league.slug] for team in season.teams}
-            home, away = (find_team(typed, names, teams, "these seasons") for typed in pairing)
+            home, away = (
+                find_team(typed, known.names, teams, "these seasons") for typed in pairing
+            )
             pair = known.league.slug, home, away
     return study_home_advantage(chosen, break_day, pair, draws, on_progress)
 

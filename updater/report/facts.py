@@ -41,9 +41,9 @@ def gather(db: Connection, forecast: Row, day: date, now: datetime) -> Facts:
         )
     }
     last_round = {(row["team"], row["zone"]): row["change"] for row in moves}
-    order = "ORDER BY round(expected_points, 1) DESC, position"
     teams: dict[str, Row] = {
-        row["team"]: row | {"zones": {}, "positions": []} for row in rows("season_odds", order)
+        row["team"]: row | {"zones": {}, "positions": []}
+        for row in rows("season_odds", "ORDER BY position")
     }
     for row in zone_rows:
         key = row["team"], row["zone"]

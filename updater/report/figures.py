@@ -3,23 +3,17 @@
 import json
 import textwrap
 from collections.abc import Iterator
-from itertools import permutations
 from typing import Any
 
-import numpy as np
-
-from storage import history
 from storage.tables import Connection, Row, select
-from updater.model import odds
-from updater.model.parameters import parameters_from
-from updater.model.state import from_bytes
 from updater.report import charts
 from updater.report.facts import Facts
 from updater.report.formats import json_value
-from updater.report.text import heading, long_date, percent, whole_percent
+from updater.report.pairings import pairings
+from updater.report.text import heading, long_date, whole_percent
+from updater.simulation.outlook import Outlook
 
 Z90 = 1.645
-GRID = 6  # scorelines up to five goals a side
 DARK = {"ink": "#e8eaed", "faint": "#a3abb5", "line": "#30363d"}
 
 
@@ -27,9 +21,8 @@ def race_zones(facts: Facts) -> list[str]:
     return [zone for zone in ("title", "promotion", "relegation") if zone in facts.zones]
 
 
-def figure_files(db: Connection, facts: Facts) -> Iterator[tuple[str, bytes]]:
+def figure_files(db: Connection, facts: Facts, outlook: Outlook) -> Iterator[tuple[str, bytes]]:
     races = {zone: _race(db, facts, zone) for zone in race_zones(facts)}
-    teams = [team["team"] for team in facts.teams]
     specs = races | {
         "attack": charts.band(None),
         "defence": charts.band(None),
@@ -51,13 +44,10 @@ def figure_files(db: Connection, facts: Facts) -> Iterator[tuple[str, bytes]]:
         "themes": {"light": charts.theme(), "dark": charts.theme(**DARK)},
         "specs": specs,
         "teams": _teams(db, facts),
-        "pairings": _pairings(db, facts),
+        "pairings": pairings(facts, outlook),
     }
     compact = json.dumps(_rounded(json_value(data)), separators=(",", ":"))
-    yield (
-        "data.js",
-        f"window.league = {compact};\n".encode(),
-    )
+    yield "data.js", f"window.league = {compact};\n".encode()
     title = f"{facts.league['name']} {facts.forecast['season']}"
     credits = "; ".join(facts.league["credits"])
     when = textwrap.wrap(
@@ -69,23 +59,23 @@ def figure_files(db: Connection, facts: Facts) -> Iterator[tuple[str, bytes]]:
             f"{zone}.png",
             charts.png(json_value(spec), f"{title}: {heading(zone).lower()} odds", shading),
         )
-    cells = [
-        {name: row[name] for name in ("team", "position", "probability")}
-        | {
-            "label": whole_percent(row["probability"], row["certain"])
-            .replace(".", "")
-            .replace("**", "100")
-        }
+    matrix = charts.position_matrix(_position_cells(facts), [team["team"] for team in facts.teams])
+    yield "positions.png", charts.png(matrix, f"{title}: final position, %", when)
+
+
+def _position_cells(facts: Facts) -> list[Row]:
+    """Those worth a label, and enough blank ones for every row and column to appear."""
+
+    def label(row: Row) -> str:
+        marks = whole_percent(row["probability"], row["certain"])
+        return {".": "", "**": "100"}.get(marks, marks)
+
+    return [
+        {name: row[name] for name in ("team", "position", "probability")} | {"label": label(row)}
         for team in facts.teams
         for row in team["positions"]
-        if row["probability"] >= 0.005
-        or row["position"] == team["position"]
-        or team is facts.teams[0]
+        if label(row) or row["position"] == team["position"] or team is facts.teams[0]
     ]
-    yield (
-        "positions.png",
-        charts.png(charts.position_matrix(cells, teams), f"{title}: final position, %", when),
-    )
 
 
 HOME_ADVANTAGE = f"""
@@ -151,43 +141,6 @@ def _teams(db: Connection, facts: Facts) -> list[Row]:
     for row in (*strengths, *totals):
         by_team.get(row["team"], {}).update(row)
     return list(by_team.values())
-
-
-def _pairings(db: Connection, facts: Facts) -> list[list[Row | None]]:
-    """By host and visitor, in the table's order. A pairing that has a fixture is for its day."""
-    version, teams = facts.forecast["version"], [team["team"] for team in facts.teams]
-    day = select(db, "FROM state_versions WHERE version = ?", version)[0]["as_of"]
-    next_fixture = {(fixture["home"], fixture["away"]): fixture for fixture in facts.fixtures[::-1]}
-    pairs, slot = list(permutations(teams, 2)), sorted(teams).index
-    dates = [next_fixture.get(pair, {}).get("day") for pair in pairs]
-    entries = [
-        (slot(h), slot(a), max(((on or day) - day).days, 0))
-        for (h, a), on in zip(pairs, dates, strict=True)
-    ]
-    parameters = parameters_from(json.loads(facts.league["parameters"]))
-    coasting = np.isin(sorted(teams), [team["team"] for team in facts.teams if team["coasting"]])
-    home, away, days = np.array(entries).T
-    rates = odds.rates_ahead(
-        from_bytes(history.state_of(db, version)), parameters, home, away, days, coasting
-    )
-    grids = odds.scorelines(rates, parameters)
-    chances, goals = odds.outcomes(grids).tolist(), odds.expected_goals(grids).tolist()
-    found = {}
-    for n, pair in enumerate(pairs):
-        stored = next_fixture.get(pair)
-        outcomes = (
-            [stored[f"p_{side}"] for side in ("home", "draw", "away")] if stored else chances[n]
-        )
-        found[pair] = {
-            "day": long_date(on) if (on := dates[n]) else None,
-            "odds": [percent(chance) for chance in outcomes],
-            "goals": [f"{mean:.2f}" for mean in goals[n]],
-            "grid": np.rint(1000 * grids[n, :GRID, :GRID]).astype(int).ravel().tolist(),
-            "rates": np.column_stack(
-                [rates.mean[n], np.sqrt(rates.covariance[n].diagonal())]
-            ).tolist(),
-        }
-    return [[found.get((home, away)) for away in teams] for home in teams]
 
 
 def _rounded(value: Any) -> Any:

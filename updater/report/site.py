@@ -4,7 +4,7 @@ Each is built under a dotted name and then renamed, so it appears whole or not a
 """
 
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -15,11 +15,12 @@ from filelock import FileLock
 
 from storage.files import replacing
 from storage.reader import reading
-from storage.tables import Connection, select
+from storage.tables import Connection, Row, select
 from updater.home import Home
 from updater.report import pages
 from updater.report.facts import Facts, gather
 from updater.report.figures import figure_files
+from updater.simulation.outlook import Outlook
 
 DATED = "[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]"
 LIBRARY, BUNDLE = "vega.js", "window.vegaEmbed = vegaEmbed;"
@@ -37,6 +38,7 @@ class Edition(NamedTuple):
     problems: Mapping[str, Sequence[str]]  # by league
     leagues: Sequence[str]  # to write anew; empty for all
     keep: int  # dated reports; zero for all
+    outlook_behind: Callable[[Connection, Row], Outlook]  # a stored forecast's inputs
 
 
 class Written(NamedTuple):
@@ -77,7 +79,7 @@ def _build(db: Connection, folder: Path, last: Path, edition: Edition) -> list[s
             if edition.leagues and slug not in edition.leagues and (last / slug).exists():
                 shutil.copytree(last / slug, folder / slug)
             else:
-                _write_figures(db, facts, folder / slug, last / slug)
+                _write_figures(db, facts, edition, folder / slug, last / slug)
                 for name, text in pages.league_files(facts, edition.day, problems.get(slug, ())):
                     (folder / slug / name).write_text(text, "utf-8")
             everything.append(facts)
@@ -91,7 +93,9 @@ def _build(db: Connection, folder: Path, last: Path, edition: Edition) -> list[s
     return failures
 
 
-def _write_figures(db: Connection, facts: Facts, folder: Path, last: Path) -> None:
+def _write_figures(
+    db: Connection, facts: Facts, edition: Edition, folder: Path, last: Path
+) -> None:
     """Drawing is the slow part, and on most nights nothing has changed."""
     stamp = f"{version('seasoncast')} {facts.forecast['created_at']} {facts.league['event_seq']}"
     folder.mkdir()
@@ -99,7 +103,7 @@ def _write_figures(db: Connection, facts: Facts, folder: Path, last: Path) -> No
         for path in (last / "data.js", *last.glob("*.png")):
             shutil.copy(path, folder)
     else:
-        for name, content in figure_files(db, facts):
+        for name, content in figure_files(db, facts, edition.outlook_behind(db, facts.forecast)):
             (folder / name).write_bytes(content)
     (folder / ".figures").write_text(stamp)
 

@@ -64,7 +64,8 @@ def _teams(
         for zone in ("title", "relegation"):
             chance = in_zone.get((standing.team, zone), {"probability": 0.0, "certain": True})
             row[f"p_{zone}"], row[f"{zone}_certain"] = chance["probability"], chance["certain"]
-            row[f"{zone}s"] = finishes[:, spans.get(zone, range(0))].sum(axis=1).tolist()
+            inside = finishes[:, spans.get(zone, range(0))].sum(axis=1)
+            row[f"{zone}s"] = np.trim_zeros(inside, "f" if zone == "title" else "b").tolist()
         rows.append(
             row
             | {
@@ -75,7 +76,7 @@ def _teams(
                 "worst_position": int(bounds[1][slot]) + 1,
                 "difficulty": run_ins[slot],
                 "coasting": bool(is_coasting[slot]),
-                "positions": (finishes.sum(axis=0) / total).tolist(),
+                "positions": finishes.sum(axis=0).tolist(),
                 "fewest_points": fewest,
                 "totals": totals.tolist(),
             }

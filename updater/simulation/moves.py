@@ -53,7 +53,6 @@ def explain(before: Outlook, after: Outlook, p_before: Chances, p_after: Chances
                 "own_results": with_own - start,
                 "other_results": with_all - with_own,
                 "strengths": end - with_all,
-                "rest": p_after[team, zone] - p_before[team, zone] - (end - start),
             }
         )
     return rows

@@ -17,6 +17,7 @@ from updater.model.parameters import Parameters
 from updater.model.state import State
 
 Row = dict[str, Any]
+CHANCE_DECIMALS, GOAL_DECIMALS = 8, 6  # as the history keeps them
 
 
 class Outlook(NamedTuple):
@@ -95,5 +96,8 @@ def difficulty(outlook: Outlook, fixtures: Sequence[Fixture]) -> list[float | No
 
 def odds_rows(scorelines: Array) -> list[Row]:
     names = ("p_home", "p_draw", "p_away", "expected_home_goals", "expected_away_goals")
-    values = np.hstack([odds.outcomes(scorelines), odds.expected_goals(scorelines)]).tolist()
+    # Rounding the running total keeps the three chances summing to one.
+    running = odds.outcomes(scorelines).cumsum(axis=1).round(CHANCE_DECIMALS)
+    chances = np.diff(running, prepend=0).round(CHANCE_DECIMALS)
+    values = np.hstack([chances, odds.expected_goals(scorelines).round(GOAL_DECIMALS)]).tolist()
     return [dict(zip(names, numbers, strict=True)) for numbers in values]

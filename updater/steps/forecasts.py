@@ -6,12 +6,12 @@ from datetime import date
 from storage import history
 from storage.tables import Connection, Row, select
 from updater.league.matches import Season
-from updater.model.state import from_bytes
+from updater.model.timeline import timeline
 from updater.simulation.outlook import Outlook
 from updater.sources.source import local_day
 from updater.steps.job import Job, fingerprint
 from updater.steps.seasons import Known, load_known
-from updater.steps.versions import Version
+from updater.steps.versions import Version, last_state, state_after
 
 
 def seed_for(league: str, season: str) -> int:
@@ -24,7 +24,8 @@ def outlook_behind(db: Connection, stored: Row) -> Outlook:
     known = load_known(db, stored["league"], stored["event_seq"])
     season = next(season for season in known.seasons if season.name == stored["season"])
     day = select(db, "FROM stored.versions WHERE version = ?", stored["version"])[0]["as_of"]
-    state = from_bytes(history.state_of(db, stored["version"]))
+    steps = timeline(known.league, known.seasons)
+    state, _ = state_after(db, known, [s for s in steps if (s.season, s.day) <= (season.name, day)])
     season = season.as_of(day) if stored["backfilled"] else season
     return Outlook(season, state, day, known.parameters, stored["seed"], stored["simulations"])
 
@@ -62,7 +63,8 @@ def update_forecasts(
             job.progress(f"{league.name}: simulating", before + done, len(due) * simulations)
 
         show(0)
-        state = from_bytes(history.state_of(db, version.id))
+        ids, _, steps = zip(*branch[: branch.index(version) + 1], strict=True)
+        state = last_state(db, ids, steps, known.parameters)
         outlook = Outlook(standing, state, version.step.day, known.parameters, seed, simulations)
         columns = stamp | {
             "league": league.slug,

@@ -28,6 +28,7 @@ from updater.league.matches import (
     Season,
     Shock,
 )
+from updater.league.names import every_name
 from updater.model.parameters import Parameters, parameters_from
 
 SAME_DECISION = timedelta(14)
@@ -41,6 +42,10 @@ class Known(NamedTuple):
     seasons: list[Season]  # oldest first
     details: dict[str, list[MergedMatch]]  # by season, in the order of its matches
     parameters: Parameters
+
+    @property
+    def names(self) -> dict[str, str]:
+        return every_name(self.league.clubs, self.ledger.clubs)
 
 
 def load_known(db: Connection, league: str, up_to: int | None = None) -> Known:

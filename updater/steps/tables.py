@@ -31,7 +31,7 @@ def store_tables(db: Connection, known: Known, event_seq: int, setup: str, *, an
         "setup": setup,
     }
     replace(db, "leagues", [summary], league=league.slug)
-    names = [{"name": name, "team": ledger.club(name)} for name in ledger.links]
+    names = [{"name": name, "team": club} for name, club in ledger.clubs.items()]
     replace(db, "names", names, league=league.slug)
     replace(db, "doubts", [{"doubt": doubt} for doubt in doubts(known)], league=league.slug)
     replace(db, "decisions", decision_rows(ledger), league=league.slug)

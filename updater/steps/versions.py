@@ -46,48 +46,51 @@ def update_versions(
     slug, steps = known.league.slug, timeline(known.league, known.seasons)
     marks = fingerprints(steps, known.parameters)
     stored = history.current_versions(db, slug)
-    ids = [row["version"] for row in _agreeing(stored, marks)]
+    ids = _agreeing(stored, marks)
     if recheck:
         del ids[reproduced(db, ids, steps, known.parameters) :]
     kept, new = len(ids), []
-    if kept < len(steps):
-        start, prior = _last_whole_state(db, stored[:kept])
-        for index, state in enumerate(replay(prior, steps[start:], known.parameters), start):
+    start, state = _last_stored_state(db, ids)
+    if start < len(steps):
+        states = replay(state, steps[start:], known.parameters)
+        for index, state in enumerate(states, start):
             progress(f"{known.league.name}: updating strengths", index - start, len(steps) - start)
             if index >= kept:
-                step = steps[index]
-                # Past seasons keep the covariance only at their ends, since replaying one is quick.
-                whole = step.season == steps[-1].season or steps[index + 1].opening is not None
-                columns = stamp | {"fingerprint": marks[index]}
-                new.append(_new_version(step, state, columns, whole=whole))
+                new.append(_new_version(steps[index], state, stamp | {"fingerprint": marks[index]}))
     if new or kept < len(stored):
         ids += history.extend_branch(db, slug, ids[-1] if ids else None, new)
+    if state and start < len(steps):
+        history.keep_latest_state(db, slug, ids[-1], to_bytes(state))
     return list(map(Version, ids, marks, steps))
 
 
 def state_after(db: Connection, known: Known, steps: Sequence[Step]) -> tuple[State, int | None]:
     """The state after any timeline, even an imagined one, and its version if it has one."""
     stored = history.current_versions(db, known.league.slug)
-    shared = _agreeing(stored, fingerprints(steps, known.parameters))
-    start, state = _last_whole_state(db, shared)
+    ids = _agreeing(stored, fingerprints(steps, known.parameters))
+    return last_state(db, ids, steps, known.parameters), ids[-1] if len(ids) == len(steps) else None
+
+
+def last_state(
+    db: Connection, ids: Sequence[int], steps: Sequence[Step], parameters: Parameters
+) -> State:
+    """`ids` are the versions of the first steps."""
+    start, state = _last_stored_state(db, ids)
     if state is None or start < len(steps):
-        (state,) = deque(replay(state, steps[start:], known.parameters), maxlen=1)
-    return state, shared[-1]["version"] if len(shared) == len(steps) else None
+        (state,) = deque(replay(state, steps[start:], parameters), maxlen=1)
+    return state
 
 
-def _agreeing(stored: list[Row], marks: list[str]) -> list[Row]:
-    pairs = takewhile(
-        lambda pair: pair[0]["fingerprint"] == pair[1], zip(stored, marks, strict=False)
-    )
-    return [row for row, _ in pairs]
+def _agreeing(stored: list[Row], marks: list[str]) -> list[int]:
+    pairs = zip(stored, marks, strict=False)
+    return [row["version"] for row, _ in takewhile(lambda p: p[0]["fingerprint"] == p[1], pairs)]
 
 
-def _last_whole_state(db: Connection, versions: list[Row]) -> tuple[int, State | None]:
+def _last_stored_state(db: Connection, ids: Sequence[int]) -> tuple[int, State | None]:
     """Where a replay after these versions has to start, and from what."""
-    start = max((n for n, row in enumerate(versions, 1) if row["has_state"]), default=0)
-    return start, from_bytes(
-        history.state_of(db, versions[start - 1]["version"])
-    ) if start else None
+    stored = history.versions_with_state(db)
+    start = max((n for n, version in enumerate(ids, 1) if version in stored), default=0)
+    return start, from_bytes(history.state_of(db, ids[start - 1])) if start else None
 
 
 def replay(prior: State | None, steps: Sequence[Step], parameters: Parameters) -> Iterator[State]:
@@ -102,29 +105,30 @@ def reproduced(
     """How many of these versions, from the first, a fresh run agrees with."""
     rows = select(
         db,
-        f"SELECT version, list([{', '.join(TEAM_COLUMNS)}] ORDER BY team) AS strengths,"
-        " any_value(state) AS state FROM stored.strengths LEFT JOIN stored.states USING (version)"
-        " WHERE version IN (SELECT unnest(?::BIGINT[])) GROUP BY version",
+        f"SELECT version, list([{', '.join(TEAM_COLUMNS)}] ORDER BY team) AS strengths"
+        " FROM stored.strengths WHERE version IN (SELECT unnest(?::BIGINT[])) GROUP BY version",
         ids,
     )
-    stored = {row["version"]: row for row in rows}
+    strengths = {row["version"]: np.transpose(row["strengths"]) for row in rows}
+    with_state = history.versions_with_state(db)
     for index, state in enumerate(replay(None, steps[: len(ids)], parameters)):
-        row = stored.get(ids[index], {"strengths": [], "state": None})
         summary = summarise(state, len(steps[index].teams))
-        pairs = [(np.transpose(row["strengths"]), np.array([summary[c] for c in TEAM_COLUMNS]))]
-        if row["state"]:
-            pairs.append((np.frombuffer(row["state"]), np.frombuffer(to_bytes(state))))
+        pairs = [
+            (strengths.get(ids[index], np.empty(0)), np.array([summary[c] for c in TEAM_COLUMNS]))
+        ]
+        if ids[index] in with_state:
+            pairs += zip(from_bytes(history.state_of(db, ids[index])), state, strict=True)
         if not all(a.shape == b.shape and np.allclose(a, b, 0, TOLERANCE) for a, b in pairs):
             return index
     return len(ids)
 
 
-def _new_version(step: Step, state: State, columns: Row, *, whole: bool) -> history.NewVersion:
+def _new_version(step: Step, state: State, columns: Row) -> history.NewVersion:
     summary = {name: value.tolist() for name, value in summarise(state, len(step.teams)).items()}
     by_team = zip(step.teams, *(summary.pop(name) for name in TEAM_COLUMNS), strict=True)
     when = {"season": step.season, "as_of": step.day, "round": step.round}
     return history.NewVersion(
         columns | summary | when | {"results": len(step.results)},
         [dict(zip(("team", *TEAM_COLUMNS), values, strict=True)) for values in by_team],
-        to_bytes(state) if whole else None,
+        to_bytes(state) if step.opening else None,
     )

@@ -9,7 +9,7 @@ import numpy as np
 
 from updater.arrays import Array
 from updater.errors import UsageError
-from updater.evaluation.scores import outcome_of
+from updater.evaluation.scores import outcome_of, outcome_shares
 from updater.league.matches import Season
 from updater.league.table import standings
 from updater.studies.results import Row, scored
@@ -72,7 +72,7 @@ def examples_of(seasons: Sequence[Season], break_day: date, draws: int) -> Examp
                 rows[n + 1].append([*record, *shared[n], home.mean(), away.mean()])
                 if is_test[-1]:
                     scores = sample_scores(made.intercepts(period), home - away, rng)
-                    sampled[n].append(np.bincount(outcome_of(scores), minlength=3) / len(scores))
+                    sampled[n].append(outcome_shares(scores))
     return Examples(
         [*map(np.array, rows)],
         outcome_of(np.array(goals)),

@@ -9,7 +9,7 @@ from scipy.stats import ttest_ind
 
 from updater.arrays import Array
 from updater.errors import UsageError
-from updater.evaluation.scores import outcome_of
+from updater.evaluation.scores import outcome_of, outcome_shares
 from updater.league.matches import Season
 from updater.studies import plots
 from updater.studies.results import Row, Section, Study
@@ -131,7 +131,7 @@ def _pairing(made: SkillFit, home: str, away: str) -> Section:
         made.intercepts(-1), skills[home] - skills[away], np.random.default_rng(0)
     )
     counts = Counter(map(tuple, scores.tolist()))
-    chances = np.bincount(outcome_of(scores), minlength=3) / len(scores)
+    chances = outcome_shares(scores)
     row: Row = dict(zip(("p_home", "p_draw", "p_away"), chances, strict=True))
     row["likeliest_score"] = "{}-{}".format(*counts.most_common(1)[0][0])
     plot = plots.scorelines({score: count / len(scores) for score, count in counts.items()})
