@@ -14,6 +14,7 @@ import numpy as np
 
 from benchmarks import peer
 from benchmarks.corpus import BIG_FIVE
+from benchmarks.tables import table
 from storage import log
 from storage.reader import reading
 from updater.cli.work import keep_compiled_code
@@ -25,6 +26,7 @@ from updater.league.names import plain
 from updater.model.parameters import parameters_from
 from updater.model.state import summarise
 from updater.model.timeline import timeline
+from updater.queries.accuracy import without_evidence
 from updater.simulation.forecast import forecast
 from updater.steps.seasons import load_known
 
@@ -38,19 +40,6 @@ EVIDENCE = {
 }
 SIMULATIONS = 10_240
 DEFAULTS = parameters_from({})
-
-
-def table(title, header, rows):
-    def cell(value):
-        return f"{value:.4f}" if isinstance(value, float) else str(value)
-
-    lines = [header, ["---"] * len(header), *rows]
-    print(
-        f"\n### {title}\n",
-        *(f"| {' | '.join(map(cell, line))} |" for line in lines),
-        sep="\n",
-        flush=True,
-    )
 
 
 def interval(ours, theirs):
@@ -308,11 +297,9 @@ def closed_doors():
         paths, scores = [], []
         for slug in BIG_FIVE[:4]:
             seasons = [s._replace(shocks=shocks * (s.year == 2019)) for s in known(slug).seasons]
-            seasons = [
-                s._replace(matches=tuple(m._replace(evidence=Evidence()) for m in s.matches))
-                for s in seasons
-            ]
-            history = backtest.walk(timeline(known(slug).league, seasons), DEFAULTS)
+            history = backtest.walk(
+                timeline(known(slug).league, [*map(without_evidence, seasons)]), DEFAULTS
+            )
             states = [[state for step, state in history if step.day <= day][-1] for day in days]
             paths.append([summarise(state, 18)["home_advantage"] for state in states])
             made = backtest.predict_matches(history, DEFAULTS, {"2019-20", "2020-21"})

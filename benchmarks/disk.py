@@ -11,6 +11,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import groupby
 from pathlib import Path
 
+from benchmarks.tables import table
 from tests.support import Feed, column, job_for, loopback_settings
 from updater.actions.explain import explain
 from updater.actions.update import update
@@ -32,6 +33,7 @@ def megabytes(home):
 
 
 def follow(feed, home, data, league):
+    shutil.rmtree(home.path, ignore_errors=True)
     name = f"{catalogue.entry(league)['codes']['openfootball']}.json"
     feed.documents = {f"{PAST}/{name}": (data / "openfootball" / PAST / name).read_bytes()}
     final = json.loads((data / "openfootball" / SEASON / name).read_bytes())
@@ -47,18 +49,14 @@ def follow(feed, home, data, league):
             peak = max(peak, megabytes(home))
         explain(job)  # as the nightly report does
     (forecasts,) = column(home, "SELECT count(*) FROM forecasts WHERE season = ?", SEASON)
-    print(
-        f"| {league} | {forecasts} | {megabytes(home) - before:.1f} | {peak - before:.1f} |",
-        flush=True,
-    )
+    return league, forecasts, f"{megabytes(home) - before:.1f}", f"{peak - before:.1f}"
 
 
 if __name__ == "__main__":
     keep_compiled_code()
-    print("| League | Forecasts | Growth, MB | At its highest |\n|---|---|---|---|")
+    data, folder = Path(sys.argv[1]), Path(sys.argv[2]).absolute()
+    slugs = sys.argv[3:] or ["premier-league", "la-liga", "championship"]
     with Feed() as server:
         os.environ.update(loopback_settings(server))
-        for slug in sys.argv[3:] or ["premier-league", "la-liga", "championship"]:
-            folder = Path(sys.argv[2]).absolute() / slug
-            shutil.rmtree(folder, ignore_errors=True)
-            follow(server, Home(folder), Path(sys.argv[1]), slug)
+        rows = (follow(server, Home(folder / slug), data, slug) for slug in slugs)
+        table("Growth in MB", ["League", "Forecasts", "At the end", "At the highest"], rows)

@@ -1,0 +1,77 @@
+"""python -m benchmarks.speed DATA YARDSTICK FOLDER [core] [alone] [crowd] [analyses] [scaling]
+
+The fifty-league home is kept in FOLDER between runs, since it takes minutes to build.
+"""
+
+import logging
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import structlog
+
+from benchmarks.speed import core, doors, homes, scaling
+from benchmarks.speed.timing import command
+from benchmarks.tables import table
+from tests.support import Feed, loopback_settings
+from updater.cli.work import keep_compiled_code
+from updater.home import Home
+
+PARTS = ("core", "alone", "crowd", "analyses", "scaling")
+
+
+def alone(league, folder):
+    home = Home(folder / league.slug)
+    homes.follow(home, league)
+    league.rewind()
+    first = command(home, "update", league.slug, JAX_COMPILATION_CACHE_DIR=str(home.path / "cold"))
+    return {"First load, cold cache": first} | doors.every_door(home, league)
+
+
+def in_crowd(league, crowd, folder):
+    return doors.every_door(
+        Home(shutil.copytree(crowd.path, folder / f"crowd-{league.slug}")), league
+    )
+
+
+def main(feed, data, yardstick, folder, parts):
+    scratch, crowd = folder / "scratch", Home(folder / "crowd")
+    shutil.rmtree(scratch, ignore_errors=True)
+    usual, large = homes.real(feed, data, "premier-league"), homes.invented(feed, "large", 24, 20)
+    if "crowd" in parts and not crowd.has_log:
+        homes.build_crowd(crowd, feed, data, usual, large)
+    if "core" in parts:
+        core.simulator(yardstick)
+        core.one_round(data, Home(scratch))
+    columns = {}
+    for league in (usual, large):
+        if "alone" in parts:
+            columns[league.slug] = alone(league, scratch)
+        if "crowd" in parts:
+            columns[f"{league.slug}, among fifty"] = in_crowd(league, crowd, scratch)
+    if columns:
+        labels = next(iter(columns.values()))
+        rows = ([label, *(costs.get(label, "") for costs in columns.values())] for label in labels)
+        table("Every door", ["", *columns], rows)
+    if "analyses" in parts:
+        home = Home(scratch / "analyses")
+        usual.rewind()
+        command(home, "update", usual.slug)
+        table("Analyses", ["", usual.slug], doors.analyses(home, usual))
+    if "scaling" in parts:
+        scaling.main(feed, scratch)
+
+
+if __name__ == "__main__":
+    keep_compiled_code()
+    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.ERROR))
+    with Feed() as server:
+        os.environ.update(loopback_settings(server))
+        main(
+            server,
+            Path(sys.argv[1]),
+            sys.argv[2],
+            Path(sys.argv[3]).absolute(),
+            sys.argv[4:] or PARTS,
+        )

@@ -1,0 +1,83 @@
+"""Leagues on a loopback feed, and homes to time the product in."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.corpus import files_of
+from tests.support import job_for
+from updater.actions.files import import_files
+from updater.actions.update import update
+from updater.demo.invented import CLUBS, as_openfootball, invent_season, invent_truth
+from updater.league import catalogue
+from updater.sources.source import Hints
+
+YEAR, FIRST_ROUNDS = 2024, 10
+CROWD, CROWD_SEASONS, CROWD_SIZES = 50, 20, (10, 14, 16, 18, 20, 22, 24)
+
+
+def season_name(year):
+    return f"{year}-{(year + 1) % 100:02}"
+
+
+class Served:
+    """A league whose last season is revealed round by round."""
+
+    def __init__(self, feed, slug, documents, config):
+        self.feed, self.slug, self.documents, self.config = feed, slug, documents, config
+        self.rewind()
+
+    def rewind(self):
+        self.feed.documents |= self.documents
+        self.rounds = FIRST_ROUNDS - 1
+        self.next_round()
+
+    def next_round(self):
+        self.rounds += 1
+        path, played = max(self.documents), {f"Matchday {n + 1}" for n in range(self.rounds)}
+        final = json.loads(self.documents[path])
+        matches = [m if m["round"] in played else m | {"score": {}} for m in final["matches"]]
+        self.feed.documents[path] = json.dumps(final | {"matches": matches}).encode()
+
+
+def real(feed, data: Path, slug):
+    """Five past seasons, as a first load has."""
+    name = f"{catalogue.entry(slug)['codes']['openfootball']}.json"
+    paths = [f"{season_name(year)}/{name}" for year in range(YEAR - 5, YEAR + 1)]
+    return Served(feed, slug, {p: (data / "openfootball" / p).read_bytes() for p in paths}, "")
+
+
+def invented(feed, slug, teams, seasons):
+    rng = np.random.default_rng(list(slug.encode()))
+    truth = invent_truth(CLUBS[:teams], rng)
+    documents = {
+        f"{season_name(year)}/{slug}.json": as_openfootball(invent_season(truth, year, rng))
+        for year in range(YEAR + 1 - seasons, YEAR + 1)
+    }
+    rules = f"rules = {{ teams = {teams}, relegated = 2 }}"
+    return Served(
+        feed, slug, documents, f'[leagues.{slug}]\ncodes.openfootball = "{slug}"\n{rules}\n'
+    )
+
+
+def follow(home, *leagues):
+    home.path.mkdir(parents=True, exist_ok=True)
+    past = max(len(league.documents) for league in leagues) - 1
+    home.config.write_text(f"past_seasons = {past}\n" + "".join(each.config for each in leagues))
+
+
+def build_crowd(home, feed, data: Path, *timed):
+    """Fifty leagues: those to be timed, the real ones that the data has, and invented ones."""
+    taken = {league.slug for league in timed}
+    filed = [slug for slug in catalogue.slugs() if slug not in taken and files_of(data, slug)]
+    others = [
+        invented(feed, f"invented-{n}", CROWD_SIZES[n % len(CROWD_SIZES)], CROWD_SEASONS)
+        for n in range(CROWD - len(timed) - len(filed))
+    ]
+    follow(home, *timed, *others)
+    job = job_for(home)
+    for slug in filed:
+        import_files(job, slug, files_of(data, slug), Hints())
+    for league in (*others, *timed):
+        assert not update(job, [league.slug])[0].problems
