@@ -17,7 +17,6 @@ from benchmarks.corpus import BIG_FIVE
 from benchmarks.tables import table
 from storage import log
 from storage.reader import reading
-from updater.cli.work import keep_compiled_code
 from updater.evaluation import backtest
 from updater.evaluation.scores import SHARES, paired, ranked_score
 from updater.home import Home
@@ -26,6 +25,7 @@ from updater.league.names import plain
 from updater.model.parameters import parameters_from
 from updater.model.state import summarise
 from updater.model.timeline import timeline
+from updater.process import prepare_for_heavy_work
 from updater.queries.accuracy import without_evidence
 from updater.simulation.forecast import forecast
 from updater.steps.seasons import load_known
@@ -318,7 +318,7 @@ def closed_doors():
 
 if __name__ == "__main__":
     DATA, HOME = Path(sys.argv[1]), Home.find(sys.argv[2])
-    keep_compiled_code()
+    prepare_for_heavy_work()
     parts = {
         "matches": match_tables,
         "seasons": season_tables,

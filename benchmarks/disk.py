@@ -15,9 +15,9 @@ from benchmarks.tables import table
 from tests.support import Feed, column, job_for, loopback_settings
 from updater.actions.explain import explain
 from updater.actions.update import update
-from updater.cli.work import keep_compiled_code
 from updater.home import Home
 from updater.league import catalogue
+from updater.process import prepare_for_heavy_work
 
 PAST, SEASON = "2022-23", "2023-24"
 
@@ -53,7 +53,7 @@ def follow(feed, home, data, league):
 
 
 if __name__ == "__main__":
-    keep_compiled_code()
+    prepare_for_heavy_work()
     data, folder = Path(sys.argv[1]), Path(sys.argv[2]).absolute()
     slugs = sys.argv[3:] or ["premier-league", "la-liga", "championship"]
     with Feed() as server:

@@ -10,6 +10,8 @@ import duckdb
 Connection: TypeAlias = duckdb.DuckDBPyConnection
 Row: TypeAlias = dict[str, Any]
 
+ROWS_AT_ONCE = 2048  # parsing takes many times the memory of the text
+
 # Extensions are downloads, and nothing here needs one.
 NO_DOWNLOADS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
@@ -33,13 +35,14 @@ def insert(db: Connection, table: str, rows: Sequence[Mapping[str, Any]]) -> Non
         return
     columns = db.execute(f"FROM stored.{table} LIMIT 0").description
     types = {name: "VARCHAR" if kind == "JSON" else str(kind) for name, kind, *_ in columns}
-    db.execute(
-        f"INSERT INTO stored.{table} SELECT unnest(from_json_strict(?, ?), max_depth := 2)",
-        [
-            json.dumps([{name: row.get(name) for name in types} for row in rows], default=str),
-            json.dumps([types]),
-        ],
-    )
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        some = [
+            {name: row.get(name) for name in types} for row in rows[start : start + ROWS_AT_ONCE]
+        ]
+        db.execute(
+            f"INSERT INTO stored.{table} SELECT unnest(from_json_strict(?, ?), max_depth := 2)",
+            [json.dumps(some, default=str), json.dumps([types])],
+        )
 
 
 def replace(db: Connection, table: str, rows: Sequence[Mapping[str, Any]], **scope: str) -> None:

@@ -10,11 +10,11 @@ from hypothesis import HealthCheck, settings
 
 from tests.support import TINY, Feed, configure, invented, loopback_settings, publish
 from updater.cli import main
-from updater.cli.work import keep_compiled_code
 from updater.home import Home
+from updater.process import prepare_for_heavy_work
 from updater.sources import client
 
-keep_compiled_code()
+prepare_for_heavy_work()
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -15,8 +15,8 @@ from benchmarks.speed import core, doors, homes, scaling
 from benchmarks.speed.timing import command
 from benchmarks.tables import table
 from tests.support import Feed, loopback_settings
-from updater.cli.work import keep_compiled_code
 from updater.home import Home
+from updater.process import prepare_for_heavy_work
 
 PARTS = ("core", "alone", "crowd", "analyses", "scaling")
 
@@ -64,7 +64,7 @@ def main(feed, data, yardstick, folder, parts):
 
 
 if __name__ == "__main__":
-    keep_compiled_code()
+    prepare_for_heavy_work()
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.ERROR))
     with Feed() as server:
         os.environ.update(loopback_settings(server))

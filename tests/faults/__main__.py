@@ -15,8 +15,8 @@ from tests.faults.kills import kill_during_updates
 from tests.faults.soak import soak
 from tests.support import Feed, configure, job_for, loopback_settings
 from updater.actions.verify import verify
-from updater.cli.work import keep_compiled_code
 from updater.home import Home
+from updater.process import prepare_for_heavy_work
 
 CODES = {
     "premier-league": "en.1",
@@ -27,7 +27,7 @@ CODES = {
 }
 
 if __name__ == "__main__":
-    keep_compiled_code()
+    prepare_for_heavy_work()
     logging.getLogger("apscheduler").setLevel(logging.ERROR)
     with Feed() as feed, tempfile.TemporaryDirectory() as folder:
         os.environ.update(

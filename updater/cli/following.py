@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from updater.cli.options import HomeOption, LeagueArgument, LeaguesArgument
-from updater.cli.work import conclude, keep_compiled_code, working
+from updater.cli.work import conclude, working
 from updater.errors import UsageError
 from updater.home import Home
 
@@ -34,7 +34,6 @@ def run(leagues: LeaguesArgument = None, home: HomeOption = None) -> None:
     """Keep updating, and write a report each night."""
     from updater.service.daemon import run
 
-    keep_compiled_code()
     run(Home.find(home), leagues or ())
 
 

@@ -1,6 +1,5 @@
 """What the commands that do real work share: settings, progress and the closing words."""
 
-import os
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -12,6 +11,7 @@ import typer
 
 from updater.cli.output import say
 from updater.home import Home
+from updater.process import prepare_for_heavy_work
 
 if TYPE_CHECKING:
     from updater.actions.outcome import Outcome
@@ -20,18 +20,9 @@ if TYPE_CHECKING:
 QUIET_SECONDS = 2  # between lines of progress in a log
 
 
-def keep_compiled_code() -> None:
-    """Compiling takes longer than a whole update, so JAX keeps its code between runs."""
-    from platformdirs import user_cache_dir
-
-    os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", user_cache_dir("seasoncast"))
-    os.environ.setdefault("JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS", "0")
-    os.environ.setdefault("JAX_PLATFORMS", "cpu")
-
-
 @contextmanager
 def showing_progress() -> Iterator["Progress"]:
-    keep_compiled_code()
+    prepare_for_heavy_work()
     if sys.stderr.isatty():
         from rich.console import Console
         from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 from storage.errors import StorageError
 from updater.errors import SeasoncastError
+from updater.process import prepare_for_heavy_work
 
 T = TypeVar("T")
 LONGEST_TASK_SECONDS = 3 * 3600
@@ -62,6 +63,7 @@ def _start() -> tuple[BaseProcess, Connection]:
 
 
 def _serve(pipe: Connection) -> None:
+    prepare_for_heavy_work()
     for number in (signal.SIGINT, signal.SIGTERM):  # the daemon decides when this stops
         signal.signal(number, signal.SIG_IGN)
     threading.Thread(target=_end_with_the_daemon, daemon=True).start()
