@@ -39,8 +39,7 @@ def main(feed, data, yardstick, folder, parts):
     scratch, crowd = folder / "scratch", Home(folder / "crowd")
     shutil.rmtree(scratch, ignore_errors=True)
     usual, large = homes.real(feed, data, "premier-league"), homes.invented(feed, "large", 24, 20)
-    if "crowd" in parts and not crowd.has_log:
-        homes.build_crowd(crowd, feed, data, usual, large)
+    served = homes.crowd(crowd, feed, data, usual, large) if "crowd" in parts else []
     if "core" in parts:
         core.simulator(yardstick)
         core.one_round(data, Home(scratch))
@@ -54,11 +53,18 @@ def main(feed, data, yardstick, folder, parts):
         labels = next(iter(columns.values()))
         rows = ([label, *(costs.get(label, "") for costs in columns.values())] for label in labels)
         table("Every door", ["", *columns], rows)
+    if "crowd" in parts:
+        home = Home(shutil.copytree(crowd.path, scratch / "all"))
+        for league in served:
+            league.rewind()
+            league.next_round()
+        size = f"{home.history.stat().st_size / 1e6:.0f} MB"
+        table("All fifty leagues at once, after a new round", ["", size], doors.whole_home(home))
     if "analyses" in parts:
         home = Home(scratch / "analyses")
         usual.rewind()
         command(home, "update", usual.slug)
-        table("Analyses", ["", usual.slug], doors.analyses(home, usual))
+        table("Analyses", ["", "Cold", "Warm"], doors.analyses(home, usual))
     if "scaling" in parts:
         scaling.main(feed, scratch)
 

@@ -128,8 +128,13 @@ def daemon(home, league):
     service.worker.stop()
 
 
+def whole_home(home):
+    for name in ("update", "report", "verify", "rebuild"):
+        yield f"`{name}`", command(home, name)
+
+
 def analyses(home, league):
-    """The commands that take a while, or that need no home."""
+    """The commands that take a while, with a cold compilation cache and then a warm one."""
     slug, last = league.slug, season_name(YEAR - 1)
     for label, arguments in {
         "demo": [],
@@ -139,4 +144,5 @@ def analyses(home, league):
         "study home-advantage": [slug, "--break", f"{YEAR - 3}-06-01"],
         "study features": [slug, "--test-season", last],
     }.items():
-        yield f"`{label}`", command(home, *label.split(), *arguments)
+        cache = {"JAX_COMPILATION_CACHE_DIR": str(home.path / f"cache of {label}")}
+        yield f"`{label}`", *(command(home, *label.split(), *arguments, **cache) for _ in range(2))

@@ -67,17 +67,25 @@ def follow(home, *leagues):
     home.config.write_text(f"past_seasons = {past}\n" + "".join(each.config for each in leagues))
 
 
-def build_crowd(home, feed, data: Path, *timed):
-    """Fifty leagues: those to be timed, the real ones that the data has, and invented ones."""
+def crowd(home, feed, data: Path, *timed):
+    """Fifty leagues: those to be timed, the real ones that the data has, and invented ones.
+
+    The home is built if it is not there. Returns the leagues that the feed serves.
+    """
     taken = {league.slug for league in timed}
     filed = [slug for slug in catalogue.slugs() if slug not in taken and files_of(data, slug)]
     others = [
         invented(feed, f"invented-{n}", CROWD_SIZES[n % len(CROWD_SIZES)], CROWD_SEASONS)
         for n in range(CROWD - len(timed) - len(filed))
     ]
-    follow(home, *timed, *others)
-    job = job_for(home)
-    for slug in filed:
-        import_files(job, slug, files_of(data, slug), Hints())
-    for league in (*others, *timed):
-        assert not update(job, [league.slug])[0].problems
+    if not home.has_log:
+        follow(home, *timed, *others)
+        for slug in filed:
+            import_files(job_for(home), slug, files_of(data, slug), Hints())
+        assert not any(
+            done.problems
+            for done in update(job_for(home), [each.slug for each in (*others, *timed)])
+        )
+        with home.config.open("a") as config:
+            config.writelines(f"[leagues.{slug}]\nfollow = false\n" for slug in filed)
+    return [*others, *timed]

@@ -14,7 +14,7 @@ def by_seasons(feed, home, times):
     yield "`update`", typical(new_round, home, league, runs=1)
     yield "`verify`", command(home, "verify")
     yield "`backtest`", command(home, "backtest", "long", "--from", "1950")
-    yield "`tune`", command(home, "tune", "--dry-run")
+    yield "`tune`", typical(command, home, "tune", "--dry-run", runs=1)
 
 
 def by_leagues(feed, home, times):

@@ -1,9 +1,10 @@
 """NUTS for the studies: two chains side by side, compiled once for each model and shape."""
 
+import gc
 import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import jax
@@ -47,15 +48,24 @@ class Fit(NamedTuple):
 
 
 def fit(model: Callable[..., None], data: Any, draws: int) -> Fit:
+    compiled = _compiled(model, draws // CHAINS, *map(np.shape, jax.tree.leaves(data)))
+
     def chain(seed: int) -> Any:
-        return jax.tree.map(np.asarray, _chain(model, draws // CHAINS, jax.random.key(seed), data))
+        return jax.tree.map(np.asarray, compiled(jax.random.key(seed), data))
 
     with ThreadPoolExecutor(CHAINS) as pool:
         samples, diverged = jax.tree.map(lambda *c: np.stack(c), *pool.map(chain, range(CHAINS)))
     return Fit(samples, int(diverged.sum()))
 
 
-@partial(jax.jit, static_argnums=(0, 1), compiler_options=ONE_THREAD)
+@lru_cache(1)
+def _compiled(model: Callable[..., None], draws: int, *shapes: tuple[int, ...]) -> Any:
+    """Only the last is kept, since each takes some hundreds of megabytes."""
+    jax.clear_caches()
+    gc.collect()
+    return jax.jit(partial(_chain, model, draws), compiler_options=ONE_THREAD)
+
+
 def _chain(model: Callable[..., None], draws: int, key: Array, data: Any) -> Any:
     kernel = NUTS(model, init_strategy=init_to_median, target_accept_prob=0.85)
     sampler = MCMC(kernel, num_warmup=WARMUP, num_samples=draws, progress_bar=False)
