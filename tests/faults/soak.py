@@ -111,5 +111,4 @@ def soak(feed, home, leagues, documents, first, last, seed=0):
             home, "SELECT status, count(*) AS n FROM seasons GROUP BY ALL ORDER BY ALL"
         ),
         "live forecasts": column(home, "SELECT count(*) FROM forecasts WHERE NOT backfilled")[0],
-        "MB on disk": sum(path.stat().st_size for path in (home.store, home.history)) / 1e6,
     }

@@ -1,5 +1,6 @@
 """Each league's state, and whatever needs the operator's attention."""
 
+from collections import defaultdict
 from datetime import datetime, timedelta
 
 from storage.tables import Connection, Row, select
@@ -17,12 +18,14 @@ def status(db: Connection, home: Home, now: datetime) -> list[Row]:
             (SELECT max(created_at) FROM forecasts WHERE league = leagues.league) AS forecast_at
         FROM leagues LEFT JOIN seasons USING (league, season) ORDER BY league""",
     )
+    coming, doubts = awaited(db), _by_league(db, "FROM stored.doubts")
+    disputed = _by_league(db, "FROM matches WHERE disagreement IS NOT NULL ORDER BY day DESC")
     for row in rows:
         league = row["league"]
         checks = load_checks(home, league).values()
         row["checked_at"] = max((check.at for check in checks), default=None)
         failing, held = [check for check in checks if check.problem], held_replies(home, league)
-        overdue = _overdue(db, row, now)
+        overdue = _overdue(row, coming[league], now)
         row["problems"] = [
             *(c.describe() for c in failing),
             *(h.describe(league) for h in held),
@@ -34,39 +37,39 @@ def status(db: Connection, home: Home, now: datetime) -> list[Row]:
             *sorted({f"The latest update from {check.source} failed." for check in failing}),
             *sorted({f"Data from {reply.source} is held back for checking." for reply in held}),
         ]
-        disputed = "FROM matches WHERE league = ? AND disagreement IS NOT NULL ORDER BY day DESC"
         row["questions"] = [
-            *(
-                doubt["doubt"]
-                for doubt in select(db, "FROM stored.doubts WHERE league = ?", league)
-            ),
+            *(doubt["doubt"] for doubt in doubts[league]),
             *(
                 f"Sources disagree on {m['home']} v {m['away']}, {m['season']}: "
                 f"{m['disagreement']}. The first counts; `seasoncast result` settles it."
-                for m in select(db, disputed, league)
+                for m in disputed[league]
             ),
         ]
     return rows
 
 
-def awaited(db: Connection, league: str) -> list[Row]:
-    """The current season's matches that have a date and no result, with when they should end."""
-    return select(
+def awaited(db: Connection) -> dict[str, list[Row]]:
+    """By league, this season's dated matches without a result, with when they should end."""
+    return _by_league(
         db,
-        """SELECT home, away, day,
+        """SELECT league, home, away, day,
             coalesce(kickoff + INTERVAL 110 MINUTE, timezone(timezone, day + TIME '22:00')) AS ends
-        FROM matches JOIN leagues USING (league, season)
-        WHERE league = $1 AND status IN ('scheduled', 'in_play') AND day IS NOT NULL AND season IN (
-            SELECT season FROM seasons WHERE league = $1 AND status NOT IN ('curtailed', 'void')
-        )
+        FROM matches JOIN leagues USING (league, season) JOIN seasons USING (league, season)
+        WHERE matches.status IN ('scheduled', 'in_play') AND day IS NOT NULL
+            AND seasons.status NOT IN ('curtailed', 'void')
         ORDER BY ends, home""",
-        league,
     )
 
 
-def _overdue(db: Connection, league: Row, now: datetime) -> list[str]:
+def _by_league(db: Connection, query: str) -> dict[str, list[Row]]:
+    found = defaultdict(list)
+    for row in select(db, query):
+        found[row["league"]].append(row)
+    return found
+
+
+def _overdue(league: Row, coming: list[Row], now: datetime) -> list[str]:
     due = now - timedelta(hours=league.pop("usual_lag_hours"))
-    coming = awaited(db, league["league"])
     if late := [match for match in coming if match["ends"] < due]:
         count = "A result is" if len(late) == 1 else f"{len(late)} results are"
         return ["{} overdue, from {home} v {away} on {day}.".format(count, **late[0])]

@@ -45,7 +45,7 @@ def poll(order: Order, leagues: Sequence[str]) -> list[Polled]:
     ends: dict[str, list[datetime]] = {league: [] for league in leagues}
     if order.home.has_log:
         with opening(order.home) as db:
-            ends = {league: [match["ends"] for match in awaited(db, league)] for league in leagues}
+            ends |= {league: [m["ends"] for m in coming] for league, coming in awaited(db).items()}
     return [
         Polled(o.league, o.summary, any(o.changes[:2]), o.problems, o.doubts, ends[o.league])
         for o in outcomes
