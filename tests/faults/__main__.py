@@ -2,6 +2,7 @@
 
 python -m tests.faults kills [COUNT]
 python -m tests.faults soak DATA
+python -m tests.faults full VOLUME
 """
 
 import logging
@@ -11,6 +12,7 @@ import tempfile
 from datetime import date
 from pathlib import Path
 
+from tests.faults.full import fill_during_updates
 from tests.faults.kills import kill_during_updates
 from tests.faults.soak import soak
 from tests.support import Feed, configure, job_for, loopback_settings
@@ -26,6 +28,17 @@ CODES = {
     "ligue-1": "fr.1",
 }
 
+
+def real_seasons(feed, home, data):
+    seasons = ("2021-22", "2022-23", "2023-24")
+    paths = [f"{season}/{code}.json" for season in seasons for code in CODES.values()]
+    documents = {path: (data / "openfootball" / path).read_bytes() for path in paths}
+    configure(home, "[service]\nport = 0\nkeep_reports = 30\n[sources.openligadb]\nenabled = false")
+    found = soak(feed, home, list(CODES), documents, date(2021, 8, 1), date(2024, 6, 5))
+    assert verify(job_for(home)) == []
+    return found
+
+
 if __name__ == "__main__":
     prepare_for_heavy_work()
     logging.getLogger("apscheduler").setLevel(logging.ERROR)
@@ -35,28 +48,12 @@ if __name__ == "__main__":
             SEASONCAST_SIMULATIONS="1024",
             SEASONCAST_TIMEZONE="Europe/London",
         )
-        if sys.argv[1] == "kills":
-            print(
-                dict(
-                    kill_during_updates(
-                        feed, Path(folder), int(sys.argv[2]) if sys.argv[2:] else 200
-                    )
-                )
-            )
-        else:
-            root, home = Path(sys.argv[2]) / "openfootball", Home(Path(folder))
-            paths = [
-                f"{season}/{code}.json"
-                for season in ("2021-22", "2022-23", "2023-24")
-                for code in CODES.values()
-            ]
-            configure(
-                home,
-                "[service]\nport = 0\nkeep_reports = 30\n[sources.openligadb]\nenabled = false",
-            )
-            documents = {path: (root / path).read_bytes() for path in paths}
-            print(
-                soak(feed, home, list(CODES), documents, date(2021, 8, 1), date(2024, 6, 5)),
-                flush=True,
-            )
-            print("verify:", verify(job_for(home)))
+        match sys.argv[1:]:
+            case ["kills", *count]:
+                print(kill_during_updates(feed, Path(folder), int(count[0]) if count else 200))
+            case ["soak", data]:
+                print(real_seasons(feed, Home(Path(folder)), Path(data)))
+            case ["full", volume]:
+                print(fill_during_updates(feed, Path(volume)))
+            case _:
+                sys.exit(__doc__)

@@ -8,7 +8,7 @@ from storage import history, log
 from storage.fold import fold
 from storage.history import newest_forecast
 from storage.scratch import blank
-from storage.tables import Connection, Row, select
+from storage.tables import Connection, select
 from updater.model import ENGINE
 from updater.model.timeline import timeline
 from updater.queries.lookup import league_row
@@ -33,18 +33,20 @@ def verify(job: Job, leagues: Sequence[str] = ()) -> list[str]:
             db, "FROM leagues ORDER BY league"
         )
         faults = list(_record_faults(db))
-        for done, row in enumerate(rows):
-            job.progress(f"Verifying {row['name']}", done, len(rows))
-            # After a crash the log can be ahead. That is no fault: the next update catches up.
-            events = log.read(db, row["league"])
-            known = known_from(fold([event for event in events if event.seq <= row["event_seq"]]))
-            found = (
-                *_table_faults(db, known),
-                *_version_faults(db, known),
-                *_forecast_faults(db, row),
-            )
-            faults += [f"{row['league']}: {fault}" for fault in found]
+    for done, row in enumerate(rows):
+        job.progress(f"Verifying {row['name']}", done, len(rows))
+        with opening(job.home) as db:  # afresh, so that DuckDB lets go of what it has read
+            faults += [f"{row['league']}: {fault}" for fault in _league_faults(db, row["league"])]
     return faults
+
+
+def _league_faults(db: Connection, slug: str) -> Iterator[str]:
+    (league,) = select(db, "FROM leagues WHERE league = ?", slug)
+    # After a crash the log can be ahead. That is no fault: the next update catches up.
+    known = known_from(fold([e for e in log.read(db, slug) if e.seq <= league["event_seq"]]))
+    yield from _table_faults(db, known)
+    yield from _version_faults(db, known)
+    yield from _forecast_faults(db, slug)
 
 
 def _record_faults(db: Connection) -> Iterator[str]:
@@ -83,8 +85,8 @@ def _version_faults(db: Connection, known: Known) -> Iterator[str]:
             yield f"version {ids[good]} differs from a fresh run. {REBUILD}"
 
 
-def _forecast_faults(db: Connection, league: Row) -> Iterator[str]:
-    newest = newest_forecast(db, league["league"])
+def _forecast_faults(db: Connection, slug: str) -> Iterator[str]:
+    newest = newest_forecast(db, slug)
     if newest and newest["engine"] == ENGINE:
         query = "FROM stored.forecast_teams WHERE forecast = ?"
         stored, again = (
