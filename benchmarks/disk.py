@@ -12,7 +12,8 @@ from itertools import groupby
 from pathlib import Path
 
 from benchmarks.tables import table
-from tests.support import Feed, column, job_for, loopback_settings
+from tests.support.feed import Feed, as_it_stood, loopback_settings
+from tests.support.homes import column, job_for
 from updater.actions.explain import explain
 from updater.actions.update import update
 from updater.home import Home
@@ -36,14 +37,15 @@ def follow(feed, home, data, league):
     shutil.rmtree(home.path, ignore_errors=True)
     name = f"{catalogue.entry(league)['codes']['openfootball']}.json"
     feed.documents = {f"{PAST}/{name}": (data / "openfootball" / PAST / name).read_bytes()}
-    final = json.loads((data / "openfootball" / SEASON / name).read_bytes())
-    kickoffs = sorted({kickoff(match) for match in final["matches"]})
+    final = (data / "openfootball" / SEASON / name).read_bytes()
+    kickoffs = sorted({kickoff(match) for match in json.loads(final)["matches"]})
     update(job_for(home, kickoffs[0] - timedelta(60)), [league])
     before = peak = megabytes(home)
     for _, times in groupby([kickoffs[0] - timedelta(30), *kickoffs], key=datetime.date):
         for time in times:
-            matches = [m if kickoff(m) <= time else m | {"score": {}} for m in final["matches"]]
-            feed.documents[f"{SEASON}/{name}"] = json.dumps(final | {"matches": matches}).encode()
+            feed.documents[f"{SEASON}/{name}"] = as_it_stood(
+                final, lambda m, now=time: kickoff(m) <= now
+            )
             job = job_for(home, time + timedelta(hours=2))
             assert not update(job, [league])[0].problems
             peak = max(peak, megabytes(home))

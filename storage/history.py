@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from storage.tables import Connection, Row, insert, next_id, select
 
+LAST_ID = 2**63 - 1
+# Each kind of record: the column that numbers it, and its tables.
 SEALED = {
-    "version": ("versions", "strengths", "opening_states"),
+    "version": ("version", ("versions", "strengths", "opening_states")),
     "forecast": (
-        "forecasts",
-        "forecast_teams",
-        "forecast_zones",
-        "forecast_matches",
-        "forecast_stakes",
+        "forecast",
+        ("forecasts", "forecast_teams", "forecast_zones", "forecast_matches", "forecast_stakes"),
     ),
+    "explanation": ("forecast", ("forecast_moves",)),
 }
 
 
@@ -73,9 +73,16 @@ def state_of(db: Connection, version: int) -> bytes:
     return state
 
 
-def forecasts(db: Connection, league: str, season: str) -> list[Row]:
-    query = "FROM stored.forecasts WHERE league = ? AND season = ? ORDER BY forecast"
-    return select(db, query, league, season)
+def standing_forecasts(db: Connection, league: str) -> list[Row]:
+    """Oldest first, without those that counted an entry that has since been undone."""
+    return select(db, "FROM stored.standing_forecasts WHERE league = ? ORDER BY forecast", league)
+
+
+def last_published(db: Connection, league: str) -> Row | None:
+    query = (
+        "FROM stored.forecasts WHERE league = ? AND NOT backfilled ORDER BY forecast DESC LIMIT 1"
+    )
+    return next(iter(select(db, query, league)), None)
 
 
 def add_forecasts(
@@ -93,27 +100,37 @@ def add_forecasts(
     _seal(db, "forecast", first)
 
 
-def _seal(db: Connection, kind: str, first: int) -> None:
+def is_explained(db: Connection, forecast: int) -> bool:
+    return bool(select(db, "FROM stored.forecast_moves WHERE forecast = ? LIMIT 1", forecast))
+
+
+def add_explanation(db: Connection, forecast: int, moves: Sequence[Row]) -> None:
+    insert(db, "forecast_moves", moves)
+    _seal(db, "explanation", forecast, forecast)
+
+
+def _seal(db: Connection, kind: str, first: int, last: int = LAST_ID) -> None:
     query = f"INSERT INTO stored.checksums SELECT '{kind}', * FROM ({_checksums(kind)})"
-    db.execute(query, [first])
+    db.execute(query, [first, last])
 
 
 def altered(db: Connection, kind: str) -> list[int]:
-    """The versions or forecasts that no longer match the checksum that was stored with them."""
+    """The records that no longer match the checksum that was stored with them."""
     query = (
         f"SELECT id FROM ({_checksums(kind)}) AS now"
         f" FULL JOIN (FROM stored.checksums WHERE kind = '{kind}') AS written USING (id)"
         " WHERE now.checksum IS DISTINCT FROM written.checksum ORDER BY id"
     )
-    return [row["id"] for row in select(db, query, 0)]
+    return [row["id"] for row in select(db, query, 0, LAST_ID)]
 
 
 def _checksums(kind: str) -> str:
     """Rows' digests are combined by XOR, so that their order on disk does not matter."""
+    column, tables = SEALED[kind]
     rows = " UNION ALL ".join(
-        f"SELECT {kind} AS id, md5_number(to_json(t)::VARCHAR) AS digest"
-        f" FROM stored.{table} AS t WHERE {kind} >= $1"
-        for table in SEALED[kind]
+        f"SELECT {column} AS id, md5_number(to_json(t)::VARCHAR) AS digest"
+        f" FROM stored.{table} AS t WHERE {column} BETWEEN $1 AND $2"
+        for table in tables
     )
     return f"SELECT id, count(*) || ':' || bit_xor(digest) AS checksum FROM ({rows}) GROUP BY id"
 

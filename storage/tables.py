@@ -23,6 +23,10 @@ def resource(name: str) -> str:
     return files("storage").joinpath(name).read_text("utf-8")
 
 
+def saved_query(name: str) -> str:
+    return resource(f"queries/{name}.sql")
+
+
 def select(db: Connection, query: str, *parameters: object) -> list[Row]:
     result = db.execute(query, parameters)
     names = [column[0] for column in result.description]

@@ -75,6 +75,21 @@ WHERE version IN (
 CREATE OR REPLACE VIEW forecasts AS
 SELECT * EXCLUDE (fingerprint) FROM stored.forecasts;
 
+CREATE OR REPLACE VIEW withdrawn_forecasts AS
+SELECT forecasts.league, forecasts.season, forecast, entry.seq, undo.recorded_at AS withdrawn_at
+FROM (
+    SELECT seq, recorded_at, (payload ->> 'seq')::BIGINT AS entry
+    FROM stored.events WHERE source = 'operator' AND type = 'entry_withdrawn'
+) AS undo
+JOIN (
+    FROM stored.events WHERE type IN ('file_imported', 'points_adjusted', 'result_entered')
+) AS entry ON entry.seq = undo.entry
+JOIN stored.forecasts ON forecasts.league = entry.league AND event_seq >= entry.seq AND event_seq < undo.seq
+WHERE forecasts.season = coalesce(entry.payload ->> 'season', forecasts.season);
+
+CREATE OR REPLACE VIEW stored.standing_forecasts AS
+SELECT * FROM stored.forecasts WHERE forecast NOT IN (SELECT forecast FROM withdrawn_forecasts);
+
 CREATE OR REPLACE VIEW stored.forecast_labels AS
 SELECT league, season, as_of, round, created_at, backfilled, version, forecast, simulations
 FROM stored.forecasts;
@@ -178,7 +193,8 @@ FROM (
         AND m.home = host AND m.away = visitor AND m.meeting = odds.meeting
     JOIN stored.leagues ON leagues.league = m.league
     WHERE stage = 'regular' AND home_goals_played IS NOT NULL
-        AND (backfilled OR created_at < coalesce(kickoff, timezone(timezone, m.day::TIMESTAMP)))
+        AND CASE WHEN backfilled THEN forecast NOT IN (SELECT forecast FROM withdrawn_forecasts)
+            ELSE created_at < coalesce(kickoff, timezone(timezone, m.day::TIMESTAMP)) END
 );
 
 CREATE OR REPLACE VIEW track_record AS

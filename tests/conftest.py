@@ -8,7 +8,9 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import TINY, Feed, configure, invented, loopback_settings, publish
+from tests.support.feed import Feed, loopback_settings, publish
+from tests.support.homes import configure
+from tests.support.leagues import TINY, invented
 from updater.cli import main
 from updater.home import Home
 from updater.process import prepare_for_heavy_work

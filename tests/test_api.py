@@ -2,7 +2,8 @@ from datetime import date
 
 import pytest
 
-from tests.support import TINY, invented, publish
+from tests.support.feed import publish
+from tests.support.leagues import TINY, invented
 from updater.api import History, SeasoncastError
 
 

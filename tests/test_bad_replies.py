@@ -7,7 +7,9 @@ from datetime import date
 
 import pytest
 
-from tests.support import TINY, Feed, column, configure, invented, publish, query, sizes
+from tests.support.feed import Feed, publish
+from tests.support.homes import column, configure, query, sizes
+from tests.support.leagues import TINY, invented
 from updater.demo.invented import CLUBS, as_openfootball
 from updater.sources.source import MAX_BYTES
 

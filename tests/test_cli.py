@@ -5,7 +5,10 @@ import sys
 
 import pytest
 
-from tests.support import COMMAND, TINY, as_csv, column, configure, invented, publish, query, sizes
+from tests.support.feed import publish
+from tests.support.homes import column, configure, query, sizes
+from tests.support.leagues import TINY, as_csv, invented
+from tests.support.processes import COMMAND
 from updater.demo.invented import CLUBS
 
 
@@ -127,6 +130,8 @@ def test_tune_starts_a_new_branch_and_keeps_old_forecasts(cli, feed, home):
     rows = cli.rows("tune")
     assert sizes(home) == [events + 1, 2 * versions, forecasts + 1]
     assert column(home, "SELECT parameters.gate_home::DOUBLE FROM leagues") == [rows[0]["value"]]
+    kept = {row["parameter"] for row in rows if row["value"] == row["before"]}
+    assert kept >= {"xg_weight", "odds_noise", "brought_share"} and "form_spread" not in kept
 
 
 def test_the_demo_runs_in_a_home_of_its_own(home, feed, tmp_path):

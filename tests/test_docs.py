@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 from docs.generate import PAGES
-from tests.support import configure, invented, job_for, publish, query
+from tests.support.feed import publish
+from tests.support.homes import configure, job_for, query
+from tests.support.leagues import invented
 from updater.actions.leagues import setups_for
 from updater.actions.update import update
 from updater.demo.invented import CLUBS

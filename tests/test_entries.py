@@ -4,16 +4,14 @@ from datetime import date
 
 import pytest
 
-from tests.support import TINY, column, invented, points, publish, query, strengths
+from tests.support.feed import publish
+from tests.support.homes import column, points, query, strengths, undo_last
+from tests.support.leagues import TINY, invented
 from updater.demo.invented import CLUBS
 from updater.sources.sheets.squad_values import read_squad_values
 from updater.sources.source import Unreadable
 
 PLAYED, COMING = invented()[0], invented()[-1]
-
-
-def undo_last(cli):
-    cli("undo", cli.rows("entries")[-1]["seq"])
 
 
 def row_of(home, match):

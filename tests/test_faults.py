@@ -9,17 +9,10 @@ import pytest
 
 from tests.faults.kills import kill_during_updates
 from tests.faults.soak import soak
-from tests.support import (
-    COMMAND,
-    TINY,
-    TINY_CONFIG,
-    column,
-    configure,
-    invented,
-    process,
-    publish,
-    sizes,
-)
+from tests.support.feed import publish
+from tests.support.homes import column, configure, sizes
+from tests.support.leagues import TINY, TINY_CONFIG, invented
+from tests.support.processes import COMMAND, process
 from updater.demo.invented import as_openfootball
 
 

@@ -1,6 +1,6 @@
 """A home that format 1 wrote must open whole, and verify, in every later release.
 
-`format_1/history.duckdb.xz` is never written again. It holds an invented league with every type of
+`format_1/history.duckdb.xz` must not be written again once it is released. It holds an invented league with every type of
 event, a superseded branch, backfilled and published forecasts, and an explanation of the last round.
 """
 
@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 
 from storage.tables import select
-from tests.support import TINY, invented, publish
+from tests.support.feed import publish
+from tests.support.leagues import TINY, invented
 from updater.demo.invented import CLUBS
 from updater.queries.opening import opening
 from updater.report.formats import json_value

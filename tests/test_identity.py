@@ -6,19 +6,9 @@ from itertools import pairwise
 
 import pytest
 
-from tests.support import (
-    TINY,
-    as_csv,
-    as_season,
-    column,
-    configure,
-    invented,
-    provider_files,
-    publish,
-    query,
-    recorded,
-    strengths,
-)
+from tests.support.feed import publish
+from tests.support.homes import column, configure, query, recorded, strengths
+from tests.support.leagues import TINY, as_csv, as_season, invented, provider_files
 from updater.demo.invented import CLUBS
 from updater.home.settings import Settings
 from updater.league.names import plain

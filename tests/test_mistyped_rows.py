@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support import TINY, as_csv, column, configure, invented, points, query
+from tests.support.homes import column, configure, points, query
+from tests.support.leagues import TINY, as_csv, invented
 
 FIRST_ROUND = ["2023-08-12,Oak,Pine,2-1", "2023-08-12,Elm,Ash,1-3"]
 

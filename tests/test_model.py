@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import multivariate_normal, poisson
 
-from tests.support import PLAIN_LEAGUE, as_season, invented
+from tests.support.leagues import PLAIN_LEAGUE, as_season, invented
 from updater.demo.invented import CLUBS, invent_season, invent_truth
 from updater.evaluation.tuning import tune
 from updater.model import odds

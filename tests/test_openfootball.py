@@ -3,7 +3,9 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from tests.support import PLAIN_LEAGUE, TINY, column, configure, invented, publish, query, sizes
+from tests.support.feed import publish
+from tests.support.homes import column, configure, query, sizes
+from tests.support.leagues import PLAIN_LEAGUE, TINY, invented
 from updater.demo.invented import CLUBS, as_openfootball
 from updater.sources import openfootball
 from updater.sources.source import Hints

@@ -11,7 +11,9 @@ import pandas as pd
 import pytest
 
 from storage import schema
-from tests.support import TINY, assert_same_strengths, column, invented, publish, query, sizes
+from tests.support.feed import publish
+from tests.support.homes import assert_same_strengths, column, query, sizes
+from tests.support.leagues import TINY, invented
 from updater.home import Home
 
 
@@ -37,6 +39,13 @@ def test_verify_finds_what_was_changed(cli, running, statement, fault):
     cli("verify")
     tamper(running, statement)
     assert fault in cli("verify", code=1).err
+
+
+def test_verify_finds_an_altered_explanation(cli, running):
+    cli("report")
+    cli("verify")
+    tamper(running, "UPDATE stored.forecast_moves SET own_results = 0.5")
+    assert "Explanation" in cli("verify", code=1).err
 
 
 def test_a_backup_is_a_home_that_carries_on(cli, feed, running, tmp_path):

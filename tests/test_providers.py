@@ -6,7 +6,9 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from tests.support import TINY, as_csv, column, configure, invented, job_for, points, publish, query
+from tests.support.feed import publish
+from tests.support.homes import column, configure, job_for, points, query
+from tests.support.leagues import TINY, as_csv, invented
 from updater.actions.update import update
 from updater.demo.invented import CLUBS
 from updater.sources import client, fetch, football_data_uk

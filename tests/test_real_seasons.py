@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from tests.support import COMMAND, column, process, query, sizes, wait_until
+from tests.support.homes import column, query, sizes
+from tests.support.processes import COMMAND, process, wait_until
 
 HOLD_OPEN = (
     "import duckdb, sys; db = duckdb.connect(sys.argv[1], read_only=True); print(flush=True);"

@@ -5,7 +5,8 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.support import provider_files, recorded
+from tests.support.homes import recorded
+from tests.support.leagues import provider_files
 from updater.league import catalogue
 from updater.league.certainty import place_bounds
 from updater.league.names import plain

@@ -8,18 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support import (
-    TINY,
-    as_csv,
-    assert_same_strengths,
-    column,
-    configure,
-    invented,
-    job_for,
-    publish,
-    query,
-    sizes,
-)
+from tests.support.feed import publish
+from tests.support.homes import assert_same_strengths, column, configure, job_for, query, sizes
+from tests.support.leagues import TINY, as_csv, invented
 from updater.actions.files import accept, import_files
 from updater.actions.update import update
 from updater.demo.invented import CLUBS

@@ -5,13 +5,18 @@ import html
 import json
 import shutil
 from datetime import UTC, date, datetime, timedelta
+from itertools import groupby
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from markdown_it import MarkdownIt
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support import TINY, TINY_CONFIG, configure, invented, job_for, publish, query
+from tests.support.feed import publish
+from tests.support.homes import configure, job_for, query
+from tests.support.leagues import TINY, TINY_CONFIG, invented
 from updater.actions.report import publish_report
 from updater.actions.update import update
 from updater.home.settings import load_settings
@@ -240,3 +245,13 @@ def test_last_seasons_odds_stand_until_every_club_of_the_next_has_appeared(cli, 
     cli("report")
     assert "2022-23" in (home.reports / "latest" / TINY / "match.html").read_text("utf-8")
     cli("verify")
+
+
+def test_race_images_shade_every_stretch_that_was_backfilled(feed, home):
+    configure(home)
+    for days_on in (0, 7, 35):
+        folder = night(feed, home, days_on)
+    image = np.array(Image.open(folder / TINY / "title.png").convert("L"))
+    background = np.median(image[len(image) // 4 : len(image) // 2], axis=0)
+    runs = [(shade, len(list(run))) for shade, run in groupby(background)]
+    assert [shade < 250 for shade, width in runs if width > 30][:4] == [False, True, False, True]

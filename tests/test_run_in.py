@@ -5,17 +5,9 @@ from datetime import date
 import numpy as np
 import pytest
 
-from tests.support import (
-    TINY,
-    TINY_CONFIG,
-    as_season,
-    column,
-    configure,
-    invented,
-    publish,
-    query,
-    sizes,
-)
+from tests.support.feed import publish
+from tests.support.homes import column, configure, query, sizes
+from tests.support.leagues import TINY, TINY_CONFIG, as_season, invented
 from tests.test_ranking import DAY
 from tests.test_simulation import MID_SEASON, outlook_of
 from updater.league.fixtures import Fixture

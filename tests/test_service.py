@@ -9,18 +9,10 @@ import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.support import (
-    COMMAND,
-    TINY,
-    TINY_CONFIG,
-    column,
-    configure,
-    invented,
-    job_for,
-    process,
-    publish,
-    wait_until,
-)
+from tests.support.feed import publish
+from tests.support.homes import column, configure, job_for
+from tests.support.leagues import TINY, TINY_CONFIG, invented
+from tests.support.processes import COMMAND, process, wait_until
 from updater.actions.update import update
 from updater.home.settings import Service as ServiceSettings
 from updater.service.cycle import Service

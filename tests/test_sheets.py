@@ -6,7 +6,8 @@ from datetime import UTC, date, datetime
 import openpyxl
 import pytest
 
-from tests.support import PLAIN_LEAGUE, TINY, as_csv, configure, invented, query
+from tests.support.homes import configure, query
+from tests.support.leagues import PLAIN_LEAGUE, TINY, as_csv, invented
 from updater.sources.replies import Reply
 from updater.sources.source import MAX_BYTES, Hints, Unreadable
 

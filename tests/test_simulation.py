@@ -3,7 +3,7 @@ from datetime import date
 import numpy as np
 import pytest
 
-from tests.support import as_season, invented
+from tests.support.leagues import as_season, invented
 from tests.test_model import DEFAULTS, run_filter
 from updater.league.fixtures import remaining_fixtures
 from updater.league.rules import Rules

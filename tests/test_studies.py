@@ -5,7 +5,9 @@ from datetime import date
 import numpy as np
 import pytest
 
-from tests.support import TINY, as_season, configure, invented, publish
+from tests.support.feed import publish
+from tests.support.homes import configure
+from tests.support.leagues import TINY, as_season, invented
 from updater.demo.invented import CLUBS
 from updater.studies.features import compare_features, examples_of
 from updater.studies.home_advantage import study_home_advantage

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import structlog
 
-from benchmarks.speed import core, doors, homes, scaling
+from benchmarks.speed import core, homes, interfaces, scaling
 from benchmarks.speed.timing import command
 from benchmarks.tables import table
-from tests.support import Feed, loopback_settings
+from tests.support.feed import Feed, loopback_settings
 from updater.home import Home
 from updater.process import prepare_for_heavy_work
 
@@ -26,11 +26,11 @@ def alone(league, folder):
     homes.follow(home, league)
     league.rewind()
     first = command(home, "update", league.slug, JAX_COMPILATION_CACHE_DIR=str(home.path / "cold"))
-    return {"First load, cold cache": first} | doors.every_door(home, league)
+    return {"First load, cold cache": first} | interfaces.every_interface(home, league)
 
 
 def in_crowd(league, crowd, folder):
-    return doors.every_door(
+    return interfaces.every_interface(
         Home(shutil.copytree(crowd.path, folder / f"crowd-{league.slug}")), league
     )
 
@@ -39,7 +39,7 @@ def main(feed, data, yardstick, folder, parts):
     scratch, crowd = folder / "scratch", Home(folder / "crowd")
     shutil.rmtree(scratch, ignore_errors=True)
     usual, large = homes.real(feed, data, "premier-league"), homes.invented(feed, "large", 24, 20)
-    served = homes.crowd(crowd, feed, data, usual, large) if "crowd" in parts else []
+    served = homes.fifty_leagues(crowd, feed, data, usual, large) if "crowd" in parts else []
     if "core" in parts:
         core.simulator(yardstick)
         core.one_round(data, Home(scratch))
@@ -52,19 +52,21 @@ def main(feed, data, yardstick, folder, parts):
     if columns:
         labels = next(iter(columns.values()))
         rows = ([label, *(costs.get(label, "") for costs in columns.values())] for label in labels)
-        table("Every door", ["", *columns], rows)
+        table("Every interface", ["", *columns], rows)
     if "crowd" in parts:
         home = Home(shutil.copytree(crowd.path, scratch / "all"))
         for league in served:
             league.rewind()
             league.next_round()
         size = f"{home.history.stat().st_size / 1e6:.0f} MB"
-        table("All fifty leagues at once, after a new round", ["", size], doors.whole_home(home))
+        table(
+            "All fifty leagues at once, after a new round", ["", size], interfaces.whole_home(home)
+        )
     if "analyses" in parts:
         home = Home(scratch / "analyses")
         usual.rewind()
         command(home, "update", usual.slug)
-        table("Analyses", ["", "Cold", "Warm"], doors.analyses(home, usual))
+        table("Analyses", ["", "Cold", "Warm"], interfaces.analyses(home, usual))
     if "scaling" in parts:
         scaling.main(feed, scratch)
 

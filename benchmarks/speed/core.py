@@ -9,7 +9,7 @@ from benchmarks import peer
 from benchmarks.corpus import files_of
 from benchmarks.speed.timing import in_process, typical
 from benchmarks.tables import table
-from tests.support import recorded
+from tests.support.homes import recorded
 from updater.demo.invented import CLUBS
 from updater.evaluation.backtest import walk
 from updater.home.settings import Settings

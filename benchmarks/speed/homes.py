@@ -1,12 +1,13 @@
 """Leagues on a loopback feed, and homes to time the product in."""
 
-import json
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.corpus import files_of
-from tests.support import job_for
+from tests.support.feed import as_it_stood
+from tests.support.homes import job_for
+from tests.support.leagues import PLAIN_LEAGUE
 from updater.actions.files import import_files
 from updater.actions.update import update
 from updater.demo.invented import CLUBS, as_openfootball, invent_season, invent_truth
@@ -15,13 +16,10 @@ from updater.sources.source import Hints
 
 YEAR, FIRST_ROUNDS = 2024, 10
 CROWD, CROWD_SEASONS, CROWD_SIZES = 50, 20, (10, 14, 16, 18, 20, 22, 24)
+season_name = PLAIN_LEAGUE.season_name
 
 
-def season_name(year):
-    return f"{year}-{(year + 1) % 100:02}"
-
-
-class Served:
+class FedLeague:
     """A league whose last season is revealed round by round."""
 
     def __init__(self, feed, slug, documents, config):
@@ -36,16 +34,16 @@ class Served:
     def next_round(self):
         self.rounds += 1
         path, played = max(self.documents), {f"Matchday {n + 1}" for n in range(self.rounds)}
-        final = json.loads(self.documents[path])
-        matches = [m if m["round"] in played else m | {"score": {}} for m in final["matches"]]
-        self.feed.documents[path] = json.dumps(final | {"matches": matches}).encode()
+        self.feed.documents[path] = as_it_stood(
+            self.documents[path], lambda m: m["round"] in played
+        )
 
 
 def real(feed, data: Path, slug):
     """Five past seasons, as a first load has."""
     name = f"{catalogue.entry(slug)['codes']['openfootball']}.json"
     paths = [f"{season_name(year)}/{name}" for year in range(YEAR - 5, YEAR + 1)]
-    return Served(feed, slug, {p: (data / "openfootball" / p).read_bytes() for p in paths}, "")
+    return FedLeague(feed, slug, {p: (data / "openfootball" / p).read_bytes() for p in paths}, "")
 
 
 def invented(feed, slug, teams, seasons):
@@ -56,7 +54,7 @@ def invented(feed, slug, teams, seasons):
         for year in range(YEAR + 1 - seasons, YEAR + 1)
     }
     rules = f"rules = {{ teams = {teams}, relegated = 2 }}"
-    return Served(
+    return FedLeague(
         feed, slug, documents, f'[leagues.{slug}]\ncodes.openfootball = "{slug}"\n{rules}\n'
     )
 
@@ -67,7 +65,7 @@ def follow(home, *leagues):
     home.config.write_text(f"past_seasons = {past}\n" + "".join(each.config for each in leagues))
 
 
-def crowd(home, feed, data: Path, *timed):
+def fifty_leagues(home, feed, data: Path, *timed):
     """Fifty leagues: those to be timed, the real ones that the data has, and invented ones.
 
     The home is built if it is not there. Returns the leagues that the feed serves.

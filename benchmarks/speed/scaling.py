@@ -1,7 +1,7 @@
 """The same work at the usual size and at ten times that."""
 
 from benchmarks.speed import homes
-from benchmarks.speed.doors import new_round
+from benchmarks.speed.interfaces import new_round
 from benchmarks.speed.timing import command, typical
 from benchmarks.tables import table
 from updater.home import Home

@@ -132,7 +132,7 @@ CREATE TABLE stored.forecast_matches (
     expected_away_goals DECIMAL(9, 6) NOT NULL
 );
 
--- Of each version and forecast as written. A migration that changes their tables must renew these.
+-- Of each version, forecast and explanation as written. A migration that changes their tables must renew these.
 CREATE TABLE stored.checksums (kind VARCHAR NOT NULL, id BIGINT NOT NULL, checksum VARCHAR NOT NULL);
 
 -- Derived from the log, and replaced as it grows -------------------------------------------------

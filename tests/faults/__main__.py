@@ -15,7 +15,8 @@ from pathlib import Path
 from tests.faults.full import fill_during_updates
 from tests.faults.kills import kill_during_updates
 from tests.faults.soak import soak
-from tests.support import Feed, configure, job_for, loopback_settings
+from tests.support.feed import Feed, loopback_settings
+from tests.support.homes import configure, job_for
 from updater.actions.verify import verify
 from updater.home import Home
 from updater.process import prepare_for_heavy_work

@@ -4,7 +4,10 @@ import shutil
 import subprocess
 from collections import Counter
 
-from tests.support import COMMAND, column, configure, invented, job_for, publish
+from tests.support.feed import publish
+from tests.support.homes import column, configure, job_for
+from tests.support.leagues import invented
+from tests.support.processes import COMMAND
 from updater.actions.report import publish_report
 from updater.actions.update import update
 from updater.actions.verify import verify

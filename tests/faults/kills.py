@@ -6,17 +6,10 @@ import subprocess
 import time
 from collections import Counter
 
-from tests.support import (
-    COMMAND,
-    TINY,
-    assert_same_strengths,
-    column,
-    configure,
-    invented,
-    job_for,
-    publish,
-    query,
-)
+from tests.support.feed import publish
+from tests.support.homes import assert_same_strengths, column, configure, job_for, query
+from tests.support.leagues import TINY, invented
+from tests.support.processes import COMMAND
 from updater.actions.update import update
 from updater.actions.verify import verify
 from updater.home import Home

@@ -1,7 +1,6 @@
 """Seasons played through the daemon on a fast clock, with outages, while readers query without pause."""
 
 import gc
-import json
 import random
 import subprocess
 import sys
@@ -12,7 +11,9 @@ from datetime import UTC, date, datetime, time, timedelta
 import psutil
 import structlog
 
-from tests.support import column, process, query
+from tests.support.feed import as_it_stood
+from tests.support.homes import column, query
+from tests.support.processes import process
 from updater.service.cycle import Service
 from updater.service.daemon import keep_running
 
@@ -27,14 +28,6 @@ while not os.path.exists(sys.argv[2]):
     count += 1
 print(count)
 """
-
-
-def as_it_stood(body, day):
-    document = json.loads(body)
-    document["matches"] = [
-        m if m["date"] < str(day) else m | {"score": {}} for m in document["matches"]
-    ]
-    return json.dumps(document).encode()
 
 
 def soak(feed, home, leagues, documents, first, last, seed=0):
@@ -56,12 +49,8 @@ def soak(feed, home, leagues, documents, first, last, seed=0):
             elif outage[0]:
                 request.answer(*[(400,), (200, b"<html>"), (200, b'{"matches": [')][outage[0] % 3])
             else:
-                request.answer(
-                    200,
-                    as_it_stood(
-                        documents[path], now[0].date() - timedelta((now[0].weekday() - 1) % 7)
-                    ),
-                )
+                tuesday = str(now[0].date() - timedelta((now[0].weekday() - 1) % 7))
+                request.answer(200, as_it_stood(documents[path], lambda m: m["date"] < tuesday))
 
         return answer
 

@@ -2,20 +2,26 @@
 
 from collections.abc import Sequence
 
-from storage.history import newest_forecast
+from storage import history, log
 from storage.store import transaction
-from storage.tables import insert, select
 from updater.queries.moves import worked_out_moves
+from updater.queries.opening import opening
 from updater.steps.job import Job
 
 
 def explain(job: Job, leagues: Sequence[str] = ()) -> None:
+    """The work is done on the published copy, so that other commands can write meanwhile."""
     with job.amending() as db:
-        for league in leagues or [row["league"] for row in select(db, "FROM leagues")]:
-            newest = newest_forecast(db, league)
-            query = "FROM stored.forecast_moves WHERE forecast = ? LIMIT 1"
-            if newest and not select(db, query, newest["forecast"]):
-                job.progress(f"{league}: working out why the odds moved", 0, 1)
-                if rows := worked_out_moves(db, newest):
-                    with transaction(db):
-                        insert(db, "forecast_moves", rows)
+        newest = (history.newest_forecast(db, league) for league in leagues or log.leagues(db))
+        due = [made for made in newest if made and not history.is_explained(db, made["forecast"])]
+    found = {}
+    for done, made in enumerate(due):
+        job.progress(f"{made['league']}: working out why the odds moved", done, len(due))
+        with opening(job.home) as db:
+            if moves := worked_out_moves(db, made):
+                found[made["forecast"]] = moves
+    if found:
+        with job.writing() as db, transaction(db):
+            for forecast, moves in found.items():
+                if not history.is_explained(db, forecast):
+                    history.add_explanation(db, forecast, moves)

@@ -39,7 +39,11 @@ def tune(
         rows = tune(job, leagues or (), start_year(to) if to else None, apply=not dry_run)
     show(rows, format)
     if not dry_run:
-        say("These are now in force, on a new branch of versions. Earlier forecasts are kept.")
+        say(
+            "These are now in force, on a new branch of versions. Earlier forecasts are kept.\n"
+            "The shipped values come from 13 leagues, and a few seasons rarely beat them. "
+            "To go back, `seasoncast undo` the entry that `seasoncast entries` lists."
+        )
 
 
 @commands.command()

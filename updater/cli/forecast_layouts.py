@@ -95,7 +95,8 @@ def _points(rows: Rows, parts: Parts) -> Layout:
             row["probability"] >= 0.001 if "team" in row else in_doubt(row) and row["seasons"] >= 30
         )
     ]
-    return table, "Title and Survival are the chances for a team that finishes on those points."
+    note = "Title and Survival are the chances for a team that finishes on those points."
+    return table, note if table else "No points total leaves the title or survival in doubt."
 
 
 def _matches(rows: Rows, parts: Parts) -> Layout:
@@ -146,6 +147,12 @@ def _schedule(rows: Rows, parts: Parts) -> Layout:
 
 
 def _why(rows: Rows, parts: Parts) -> Layout:
+    if not rows:
+        return (
+            [],
+            "Nothing to compare with: there is no earlier round, or a club was renamed since.",
+        )
+    certain = {(row["team"], row["zone"]): row["certain"] for row in parts["zones"]}
     names = {
         "Change": "change",
         "Own": "own_results",
@@ -157,7 +164,7 @@ def _why(rows: Rows, parts: Parts) -> Layout:
         {
             "Team": short(row["team"], 20),
             "Zone": short(heading(row["zone"]), 10),
-            "Now": percent(row["p_after"]),
+            "Now": percent(row["p_after"], certain[row["team"], row["zone"]]),
             **{label: swing(row[name]) for label, name in names.items()},
         }
         for row in rows

@@ -40,7 +40,10 @@ def tune(
     def count_iteration() -> None:
         on_progress(min(next(iterations), MAX_ITERATIONS))
 
-    joint = _mode(_summed_in_threads(sets, POINTS_WEIGHT), start, start._fields, count_iteration)
+    total_skill = _summed_in_threads(sets, POINTS_WEIGHT)
+    # What these leagues say nothing about, such as xG where they have none, stays as it was.
+    slopes = jax.grad(total_skill)(jax.tree.map(np.float64, start))._asdict()
+    joint = _mode(total_skill, start, [name for name in slopes if slopes[name]], count_iteration)
     # Points say little about shut-outs, and bend the gates to make up for other misfits.
     return _mode(_summed_in_threads(sets, 0.0), joint, ("gate_home", "gate_away"), count_iteration)
 

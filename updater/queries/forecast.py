@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from storage.history import newest_forecast
 from storage.scratch import holding
-from storage.tables import Connection, Row, select
+from storage.tables import Connection, Row, saved_query, select
 from updater.errors import SeasoncastError, UsageError
 from updater.queries.lookup import league_row
 from updater.queries.moves import worked_out_moves
@@ -79,16 +79,5 @@ def _stored_for(db: Connection, league: Row, day: date | None) -> Row | None:
     if day is None:
         newest = newest_forecast(db, league["league"])
         return newest if newest and newest["season"] == league["season"] else None
-    rows = select(
-        db,
-        """FROM forecasts WHERE league = $1 AND as_of <= $2 AND version = (
-            SELECT max(version) FROM state_versions WHERE league = $1 AND is_current AND as_of <= $2
-        ) AND NOT EXISTS (
-            FROM stored.decisions AS later
-            WHERE later.league = $1 AND later.season = forecasts.season AND later.day <= $2
-                AND (later.day > forecasts.as_of OR later.seq > forecasts.event_seq)
-        ) ORDER BY forecast DESC LIMIT 1""",
-        league["league"],
-        day,
-    )
+    rows = select(db, saved_query("forecast_on_day"), league["league"], day)
     return rows[0] if rows else None

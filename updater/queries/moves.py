@@ -6,7 +6,7 @@ from storage.tables import Connection, Row, select
 def _round_before(db: Connection, forecast: Row) -> Row | None:
     rows = select(
         db,
-        "FROM forecasts WHERE league = ? AND season = ? AND round < ?"
+        "FROM stored.standing_forecasts WHERE league = ? AND season = ? AND round < ?"
         " ORDER BY round DESC, as_of DESC, forecast DESC LIMIT 1",
         *(forecast[name] for name in ("league", "season", "round")),
     )

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from datetime import datetime, timedelta
 
-from storage.tables import Connection, Row, select
+from storage.tables import Connection, Row, saved_query, select
 from updater.home import Home
 from updater.sources.checks import load_checks
 from updater.sources.held import held_replies
@@ -12,12 +12,7 @@ LONGEST_BREAK = timedelta(days=45)
 
 
 def status(db: Connection, home: Home, now: datetime) -> list[Row]:
-    rows = select(
-        db,
-        """SELECT league, name, season, status, played, matches, last_result, usual_lag_hours,
-            (SELECT max(created_at) FROM forecasts WHERE league = leagues.league) AS forecast_at
-        FROM leagues LEFT JOIN seasons USING (league, season) ORDER BY league""",
-    )
+    rows = select(db, saved_query("league_progress"))
     coming, doubts = awaited(db), _by_league(db, "FROM stored.doubts")
     disputed = _by_league(db, "FROM matches WHERE disagreement IS NOT NULL ORDER BY day DESC")
     for row in rows:
@@ -50,15 +45,7 @@ def status(db: Connection, home: Home, now: datetime) -> list[Row]:
 
 def awaited(db: Connection) -> dict[str, list[Row]]:
     """By league, this season's dated matches without a result, with when they should end."""
-    return _by_league(
-        db,
-        """SELECT league, home, away, day,
-            coalesce(kickoff + INTERVAL 110 MINUTE, timezone(timezone, day + TIME '22:00')) AS ends
-        FROM matches JOIN leagues USING (league, season) JOIN seasons USING (league, season)
-        WHERE matches.status IN ('scheduled', 'in_play') AND day IS NOT NULL
-            AND seasons.status NOT IN ('curtailed', 'void')
-        ORDER BY ends, home""",
-    )
+    return _by_league(db, saved_query("awaited_matches"))
 
 
 def _by_league(db: Connection, query: str) -> dict[str, list[Row]]:

@@ -5,6 +5,7 @@ Names reach a chart only as data, never inside an expression, so they stay text.
 
 import io
 from collections.abc import Sequence
+from itertools import groupby, pairwise
 from typing import Any
 
 Spec = dict[str, Any]
@@ -48,7 +49,6 @@ def chart(rows: Rows | None, mark: Spec | None = None, *, height: int = 260, **r
 
 def race(rows: Rows, teams: Sequence[str]) -> Spec:
     lone = len({row["as_of"] for row in rows}) < 3
-    live = [row["as_of"] for row in rows if not row["backfilled"]]
     lines = {
         "mark": {"type": "line", "strokeWidth": 2.5, "point": True if lone else "transparent"},
         "encoding": {
@@ -63,11 +63,21 @@ def race(rows: Rows, teams: Sequence[str]) -> Spec:
         },
     }
     backfill = {
-        "data": {"values": [{"from": min(row["as_of"] for row in rows), "to": min(live)}]},
+        "data": {"values": _backfilled_stretches(rows)},
         "mark": {"type": "rect", "color": "#8c8c8c", "opacity": 0.1},
         "encoding": {"x": field("from") | TIME, "x2": {"field": "to"}},
     }
     return chart(rows, layer=[backfill, lines])
+
+
+def _backfilled_stretches(rows: Rows) -> Rows:
+    """Each runs from a backfilled forecast to the next one that was published."""
+    backfilled = {row["as_of"]: row["backfilled"] for row in rows}
+    stretches, days = [], sorted(backfilled)
+    for shaded, spans in groupby(pairwise(days), key=lambda span: backfilled[span[0]]):
+        edges = [day for span in spans for day in span]
+        stretches += [{"from": edges[0], "to": edges[-1]}] * shaded
+    return stretches
 
 
 def position_matrix(rows: Rows, teams: Sequence[str]) -> Spec:
@@ -244,7 +254,8 @@ def png(spec: Spec, title: str, subtitle: Sequence[str]) -> bytes:
     }
     drawn = vl_convert.vegalite_to_png(framed, scale=1.5, allowed_base_urls=[])
     with io.BytesIO() as small:  # a palette makes it a sixth of the size
-        Image.open(io.BytesIO(drawn)).quantize(128, Image.Quantize.FASTOCTREE).save(small, "png")
+        image = Image.open(io.BytesIO(drawn)).convert("RGB")
+        image.quantize(128, Image.Quantize.MEDIANCUT).save(small, "png")
         return small.getvalue()
 
 

@@ -3,7 +3,7 @@
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from storage.tables import Connection, Row, select
+from storage.tables import Connection, Row, saved_query, select
 from updater.report.text import is_goal, table_zones
 
 # A little under a day, so that last night's own forecast counts although reports drift by seconds.
@@ -65,15 +65,8 @@ def gather(db: Connection, forecast: Row, day: date, now: datetime) -> Facts:
         _coming(day, fixtures, rows("match_importance", "ORDER BY importance")),
         _with_results(db, forecast, moves),
         rows("points_needed", "AND seasons >= 30 ORDER BY final_points"),
-        select(db, RECORD, slug),
+        select(db, saved_query("record_summary"), slug),
     )
-
-
-RECORD = """
-SELECT backfilled, count(*) AS matches, avg(rps) AS rps, avg(hit::INTEGER) AS hits,
-    count(market_rps) AS priced, avg(market_rps) AS market_rps,
-    avg(rps) FILTER (market_rps IS NOT NULL) AS priced_rps
-FROM stored.scored_forecasts WHERE league = ? AND is_last GROUP BY backfilled ORDER BY backfilled"""
 
 
 def _in_final_order(teams: list[Row]) -> list[Row]:

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from storage.tables import Connection, Row, select
+from storage.tables import Connection, Row, saved_query, select
 from updater.report import charts
 from updater.report.facts import Facts
 from updater.report.formats import json_value
@@ -13,7 +13,6 @@ from updater.report.pairings import pairings
 from updater.report.text import heading, long_date, whole_percent
 from updater.simulation.outlook import Outlook
 
-Z90 = 1.645
 DARK = {"ink": "#e8eaed", "faint": "#a3abb5", "line": "#30363d"}
 
 
@@ -36,9 +35,13 @@ def figure_files(db: Connection, facts: Facts, outlook: Outlook) -> Iterator[tup
         "scorelines": charts.scorelines(),
         "rates": charts.curves("Goal rate", charts.field("y", axis=None)),
         "home": charts.band(
-            select(db, HOME_ADVANTAGE, facts.league["league"]), by_team=False, format="+.0%"
+            select(db, saved_query("home_advantage"), facts.league["league"]),
+            by_team=False,
+            format="+.0%",
         ),
-        "calibration": charts.calibration(select(db, CALIBRATION, facts.league["league"])),
+        "calibration": charts.calibration(
+            select(db, saved_query("calibration"), facts.league["league"])
+        ),
     }
     data = {
         "themes": {"light": charts.theme(), "dark": charts.theme(**DARK)},
@@ -78,35 +81,10 @@ def _position_cells(facts: Facts) -> list[Row]:
     ]
 
 
-HOME_ADVANTAGE = f"""
-SELECT season, as_of, exp(home_advantage) - 1 AS mean,
-    exp(home_advantage - {Z90} * home_advantage_sd) - 1 AS low,
-    exp(home_advantage + {Z90} * home_advantage_sd) - 1 AS high
-FROM state_versions WHERE league = ? AND is_current
-QUALIFY version = max(version) OVER (PARTITION BY season, round // 2)
-    AND (round > 0 OR version = max(version) OVER ())
-ORDER BY as_of"""
-
-CALIBRATION = """
-SELECT if(backfilled, 'Backfilled', 'Published') AS kind,
-    avg(chance) AS forecast, avg(happened::INTEGER) AS observed, count(*) AS count
-FROM (
-    SELECT backfilled, unnest([p_home, p_draw, p_away]) AS chance,
-        unnest([outcome = 'home', outcome = 'draw', outcome = 'away']) AS happened
-    FROM stored.scored_forecasts WHERE league = ? AND is_last
-)
-GROUP BY backfilled, floor(10 * chance) HAVING count(*) >= 5 ORDER BY backfilled, forecast"""
-
-
 def _race(db: Connection, facts: Facts, zone: str) -> charts.Spec:
     """The teams that matter most: by their chance now, then by the best that it has been."""
-    rows = select(
-        db,
-        """SELECT as_of, round, backfilled, team, probability FROM zone_odds
-        WHERE league = ? AND season = ? AND zone = ?
-        QUALIFY forecast = max(forecast) OVER (PARTITION BY as_of) ORDER BY as_of""",
-        *(facts.league["league"], facts.forecast["season"], zone),
-    )
+    league, season, number = (facts.forecast[key] for key in ("league", "season", "forecast"))
+    rows = select(db, saved_query("race"), league, season, zone, number)
     now = {team["team"]: team["zones"][zone]["probability"] for team in facts.teams}
     peak = {team: max(row["probability"] for row in rows if row["team"] == team) for team in now}
     ranked = sorted(now, key=lambda team: -(3 * now[team] + peak[team]))
@@ -120,14 +98,7 @@ def _race(db: Connection, facts: Facts, zone: str) -> charts.Spec:
 def _teams(db: Connection, facts: Facts) -> list[Row]:
     """In the table's order: three seasons of strength by round, and final points."""
     strengths = select(
-        db,
-        """SELECT team, list([season, as_of::VARCHAR] ORDER BY version) AS rounds,
-            list([attack, attack_sd] ORDER BY version) AS attack,
-            list([defence, defence_sd] ORDER BY version) AS defence
-        FROM strengths_by_round WHERE league = $1 AND version <= $2 AND season IN (
-            SELECT season FROM seasons WHERE league = $1 ORDER BY season DESC LIMIT 3
-        ) GROUP BY team""",
-        *(facts.league["league"], facts.forecast["version"]),
+        db, saved_query("recent_strengths"), facts.league["league"], facts.forecast["version"]
     )
     totals = select(
         db,

@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from storage.history import newest_forecast
-from storage.tables import Connection, Row, select
+from storage.tables import Connection, Row, saved_query, select
 from updater.errors import UsageError
 from updater.home.settings import NoticeKind, Notifications
 from updater.queries.opening import opening
@@ -95,14 +95,7 @@ def send_what_is_new(job: Job, report_day: date | None) -> list[str]:
 
 
 def _changes(db: Connection, league: Row, forecasts: list[int], swing: float) -> Iterator[Notice]:
-    rows = select(
-        db,
-        """SELECT team, zone, old.probability AS was, new.probability, new.certain,
-            new.certain AND NOT old.certain AS proved
-        FROM zone_odds AS old JOIN zone_odds AS new USING (season, team, zone)
-        WHERE old.forecast = ? AND new.forecast = ? ORDER BY zone, team""",
-        *forecasts,
-    )
+    rows = select(db, saved_query("zone_changes"), *forecasts)
     lines: dict[NoticeKind, list[str]] = {"clinch": [], "swing": []}
     for row in (row for row in rows if is_goal(row["zone"])):
         now = percent(row["probability"], row["certain"])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from storage.events import PRODUCT, Event, TeamEntered
-from storage.tables import Connection, Row, select
+from storage.tables import Connection, Row, saved_query, select
 from updater.steps.seasons import Known
 
 
@@ -14,7 +14,7 @@ def entrant_events(db: Connection, known: Known, neighbours: Sequence[Row]) -> l
         new = set(season.teams) - set(before.teams) - {entrant.team for entrant in season.entrants}
         for other in neighbours:
             if new and other["season"] == known.league.season_name(season.year - 1):
-                finals = select(db, FINAL_QUALITY, other["league"], other["season"])
+                finals = select(db, saved_query("final_quality"), other["league"], other["season"])
                 above = other["tier"] < known.league.tier
                 entered = (
                     TeamEntered(season=season.name, origin=other["league"], from_above=above, **row)
@@ -23,9 +23,3 @@ def entrant_events(db: Connection, known: Known, neighbours: Sequence[Row]) -> l
                 )
                 events += [Event(PRODUCT, entry) for entry in entered]
     return events
-
-
-FINAL_QUALITY = """
-SELECT team, round((attack + defence) / 2, 4) AS quality FROM stored.strengths WHERE version = (
-    SELECT max(version) FROM state_versions WHERE league = ? AND season = ? AND is_current
-) ORDER BY team"""

@@ -37,7 +37,7 @@ def update_forecasts(
     if not known.seasons or not known.seasons[-1].has_all_teams:
         return 0
     league, season, simulations = known.league, known.seasons[-1], job.settings.simulations
-    stored = history.forecasts(db, league.slug, season.name)
+    stored = [f for f in history.standing_forecasts(db, league.slug) if f["season"] == season.name]
     round_ends = {v.step.round: v for v in branch if v.step.season == season.name}
     *past, head = round_ends.values()
     covered = {(row["round"], row["as_of"]) for row in stored}
@@ -48,8 +48,10 @@ def update_forecasts(
         if (version.step.round, version.step.day) not in covered
         and not version.step.round == first_live == 0
     ]
-    live = [row["fingerprint"] for row in stored if not row["backfilled"]]
-    if live[-1:] != [_fingerprint(head, season, simulations)]:
+    last = history.last_published(db, league.slug)
+    if not (
+        last and last in stored and last["fingerprint"] == _fingerprint(head, season, simulations)
+    ):
         due.append((head, season, False))
     if not due:
         return 0

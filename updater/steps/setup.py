@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from storage import events
 from storage.events import CATALOGUE, PRODUCT, Event, Payload
 from storage.fold import Ledger
-from storage.tables import Connection, Row, select
+from storage.tables import Connection, Row, saved_query, select
 from updater.errors import UsageError
 from updater.home.settings import Settings, explain
 from updater.league import catalogue
@@ -80,12 +80,4 @@ def setup_events(setup: Setup, ledger: Ledger) -> list[Event]:
 
 def neighbouring_seasons(db: Connection, league: League) -> list[Row]:
     """The finished seasons of the divisions just above and below, in the same country."""
-    return select(
-        db,
-        """SELECT league, tier, seasons.season
-        FROM stored.seasons JOIN stored.leagues USING (league)
-        WHERE country = ? AND country <> '' AND abs(tier - ?) = 1
-            AND status NOT IN ('upcoming', 'running') AND played >= 0.6 * matches ORDER BY ALL""",
-        league.country,
-        league.tier,
-    )
+    return select(db, saved_query("neighbouring_seasons"), league.country, league.tier)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.speed.homes import YEAR, season_name
 from benchmarks.speed.timing import command, in_process, typical
-from tests.support import column
+from tests.support.homes import column
 from updater.api import History
 from updater.service.cycle import Service
 
@@ -16,12 +16,12 @@ RESULTS = """SELECT day AS date, home, away, home_goals, away_goals FROM matches
 WHERE league = ? AND season = ? AND stage = 'regular' AND status = 'played' ORDER BY ALL"""
 
 
-def every_door(home, league):
+def every_interface(home, league):
     league.rewind()
     return {
         label: cost
-        for doors in (updates, reads, python, entries, daemon)
-        for label, cost in doors(home, league)
+        for group in (updates, reads, python, entries, daemon)
+        for label, cost in group(home, league)
     }
 
 
