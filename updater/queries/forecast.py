@@ -1,11 +1,12 @@
 """Season odds: a stored forecast, or one that is computed and not stored."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from typing import NamedTuple
 
 from storage.history import newest_forecast
-from storage.scratch import holding
+from storage.scratch import blank, hold
 from storage.tables import Connection, Row, saved_query, select
 from updater.errors import SeasoncastError, UsageError
 from updater.queries.lookup import league_row
@@ -46,7 +47,8 @@ def forecast(
     ):
         parts = _parts(db, stored["forecast"], stored, wanted)
         if parts.get("why") == []:  # no report has stored it yet
-            with holding(stored, {"moves": worked_out_moves(db, stored)}) as scratch:
+            with blank() as scratch:
+                hold(scratch, stored, {"moves": worked_out_moves(db, stored)})
                 parts |= _parts(scratch, 1, stored, ["why"])
         return SeasonForecast(stored, parts)
     if not stored and question.as_of is None:
@@ -58,8 +60,11 @@ def forecast(
         raise UsageError("Only a stored forecast can be explained. Drop the other options.")
     from updater.queries.computed import computed_forecast
 
-    about, parts = computed_forecast(db, found, question, on_progress)
-    with holding(about, parts) as scratch:
+    with ThreadPoolExecutor(1) as pool:
+        prepared = pool.submit(blank)  # on the core that is idle while JAX traces
+        about, parts = computed_forecast(db, found, question, on_progress)
+    with prepared.result() as scratch:
+        hold(scratch, about, parts)
         return SeasonForecast(about, _parts(scratch, 1, about, wanted))
 
 
