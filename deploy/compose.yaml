@@ -8,7 +8,7 @@ services:
       dockerfile: deploy/Dockerfile
     command: run ${LEAGUES:-premier-league}
     environment:
-      SEASONCAST_TIMEZONE: ${TZ:-UTC}
+      TZ: ${TZ:-UTC} # unless config.toml gives a timezone
       SEASONCAST_SOURCES__FOOTBALL_DATA_ORG__TOKEN: # taken from your shell, if set
     ports:
       - 127.0.0.1:8377:8377

@@ -1,9 +1,11 @@
-"""Replaces a file whole or not at all."""
+"""Replaces a file whole or not at all, and reads the notes that are kept beside the database."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 
 @contextmanager
@@ -19,3 +21,11 @@ def replacing(target: Path) -> Iterator[Path]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def read_note(path: Path) -> Any:
+    """None if it is missing or damaged: a note can be worked out again, and must stop nothing."""
+    try:
+        return json.loads(path.read_bytes())
+    except (FileNotFoundError, ValueError):
+        return None

@@ -7,6 +7,7 @@ from pathlib import Path
 import duckdb
 
 from storage import schema
+from storage.damage import is_damage
 from storage.errors import StorageError
 from storage.tables import NO_DOWNLOADS, Connection
 
@@ -14,15 +15,18 @@ REPAIR = "`seasoncast rebuild`, or the daemon, publishes a fresh copy."
 
 
 @contextmanager
-def reading(published: Path, writable_folder: Path | None = None) -> Iterator[Connection]:
+def reading(
+    published: Path, writable_folder: Path | None = None, **config: str
+) -> Iterator[Connection]:
     """A connection that can change nothing and reach no other file, so it is fit for users' SQL."""
     if not published.exists():
         raise StorageError(
             f"There is no history in {published.parent}. Start with "
             "`seasoncast update LEAGUE`, `seasoncast import LEAGUE FILE` or `seasoncast demo`."
+            f"\nIf {published.name} was deleted, {REPAIR}"
         )
     # Attached, because connecting by path would return an older copy that is still open.
-    with duckdb.connect(config=NO_DOWNLOADS | {"temp_directory": ""}) as db:
+    with duckdb.connect(config=NO_DOWNLOADS | {"temp_directory": ""} | config) as db:
         quoted = str(published).replace("'", "''")
         try:
             db.execute(f"ATTACH '{quoted}' AS history (READ_ONLY); USE history")
@@ -37,5 +41,7 @@ def reading(published: Path, writable_folder: Path | None = None) -> Iterator[Co
         )
         try:
             yield db
-        except (duckdb.IOException, duckdb.SerializationException) as error:
+        except duckdb.Error as error:
+            if not is_damage(error):
+                raise
             raise StorageError(f"{published} is damaged: {error}\n{REPAIR}") from error

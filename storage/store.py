@@ -13,6 +13,7 @@ import duckdb
 from filelock import FileLock, Timeout
 
 from storage import schema
+from storage.damage import is_damage, read_everything
 from storage.errors import StorageError
 from storage.files import replacing
 from storage.reader import reading
@@ -27,15 +28,22 @@ FILE_FORMAT: dict[str, Any] = {
 
 @contextmanager
 def writing(
-    private: Path, published: Path, on_wait: Callable[[], None] = lambda: None
+    private: Path,
+    published: Path,
+    remark: Callable[[str], None] = lambda text: None,
+    *,
+    scrub: bool = False,
 ) -> Iterator[Connection]:
-    """Hold the lock and the private file. Whatever was committed is published on the way out."""
+    """Hold the lock and the private file. Whatever was committed is published on the way out.
+
+    `scrub` reads the whole of a copy that looks untouched, and replaces it if it has rotted.
+    """
     private.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(private.with_suffix(".lock"))
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        on_wait()
+        remark("Waiting for another Seasoncast to finish writing")
         lock.acquire()
     try:
         if not private.exists():
@@ -45,14 +53,31 @@ def writing(
             revision = str(select(db, "FROM stored.format")[0]["revision"])
             db.execute("CHECKPOINT")
         # Only now: touching the file while DuckDB holds it would drop DuckDB's own lock.
-        _publish(private, published, revision)
-    except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
-        raise StorageError(
-            f"Cannot use {private}: {error}\nIf it is damaged, move {private.parent} aside, and it "
-            f"will be made again from {published.name}."
-        ) from error
+        _publish(private, published, revision, remark, scrub)
+    except duckdb.Error as error:
+        if is_damage(error) or isinstance(
+            error, duckdb.FatalException | duckdb.TransactionException
+        ):
+            raise _unusable(private, published, error) from error
+        raise
     finally:
         lock.release()
+
+
+def _unusable(private: Path, published: Path, cause: BaseException) -> StorageError:
+    return StorageError(
+        f"Cannot use {private}: {cause}\nIf it is damaged, stop the daemon and move "
+        f"{private.parent} aside. It will be made again from {published.name}."
+    )
+
+
+def _damage_in(path: Path) -> BaseException | None:
+    try:
+        with reading(path, memory_limit="200MB") as db:
+            read_everything(db)
+    except StorageError as error:
+        return error.__cause__ or error
+    return None
 
 
 def _connect(path: Path) -> Connection:
@@ -65,8 +90,9 @@ def _create(private: Path, published: Path) -> None:
         raise StorageError(f"{private} is missing, but its .wal is there. Restore both or neither.")
     with replacing(private) as draft:
         if published.exists():
-            with reading(published):
-                shutil.copyfile(published, draft)
+            if damage := _damage_in(published):
+                raise StorageError(f"Cannot use {published}: {damage}")
+            shutil.copyfile(published, draft)
         else:
             _connect(draft).close()
 
@@ -100,22 +126,29 @@ def transaction(db: Connection) -> Iterator[None]:
     db.commit()
 
 
-def _publish(private: Path, published: Path, revision: str) -> None:
+def _publish(
+    private: Path, published: Path, revision: str, remark: Callable[[str], None], scrub: bool
+) -> None:
     if Path(f"{private}.wal").exists():
         raise StorageError(f"{private} could not be written in full. Is the disk full?")
     # A user who opened the copy for writing leaves a log that would taint the next copy.
     Path(f"{published}.wal").unlink(missing_ok=True)
     stamp = private.with_suffix(".published")
-    with suppress(FileNotFoundError):
-        if stamp.read_text() == _describe(published, revision):
-            return
+    current = stamp.exists() and stamp.read_bytes().startswith(revision.encode())
+    intact = current and published.exists() and stamp.read_bytes() == _describe(published, revision)
+    if intact and not (scrub and _damage_in(published)):
+        return
     with replacing(published) as copy:
         shutil.copyfile(private, copy)
+        if damage := _damage_in(copy):  # the last good copy is the way back
+            raise _unusable(private, published, damage)
         copy.chmod(0o444)
-    stamp.write_text(_describe(published, revision))
+    stamp.write_bytes(_describe(published, revision))
+    if current:
+        remark(f"{published} was lost or changed, and has been published again from {private}")
 
 
-def _describe(published: Path, revision: str) -> str:
+def _describe(published: Path, revision: str) -> bytes:
     """Changes if the copy is out of date, or if anything has touched it."""
     status = published.stat()
-    return f"{revision} {status.st_size} {status.st_mtime_ns}"
+    return f"{revision} {status.st_size} {status.st_mtime_ns}".encode()

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+import structlog
 from hypothesis import HealthCheck, settings
 
 from tests.support.feed import Feed, loopback_settings, publish
 from tests.support.homes import configure
 from tests.support.leagues import TINY, invented
+from tests.support.service import NOW, Played
 from updater.cli import main
 from updater.home import Home
 from updater.process import prepare_for_heavy_work
@@ -88,3 +90,19 @@ def running(cli, feed, home):
     publish(feed, invented(2023), date(2023, 9, 12))
     cli("update", TINY)
     return home
+
+
+@pytest.fixture
+def played(feed, home, monkeypatch):
+    monkeypatch.setenv("SEASONCAST_SERVICE__PORT", "0")
+    configure(home)
+    publish(feed, invented(), NOW.date())
+    playing = Played(home)
+    yield playing
+    playing.service.worker.stop()
+
+
+@pytest.fixture(autouse=True)
+def usual_logs():
+    """`run` binds the logs to the standard error of its own test."""
+    structlog.reset_defaults()

@@ -1,6 +1,7 @@
-"""The daemon: its schedule, its server, its notifications, and starting and stopping."""
+"""The daemon: its schedule, its server, and starting and stopping."""
 
 import json
+import shutil
 import signal
 import subprocess
 from datetime import UTC, date, datetime, time, timedelta
@@ -10,17 +11,15 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.feed import publish
-from tests.support.homes import column, configure, job_for
+from tests.support.homes import column, configure, damage
 from tests.support.leagues import TINY, TINY_CONFIG, invented
 from tests.support.processes import COMMAND, process, wait_until
-from updater.actions.update import update
+from tests.support.service import NOW
 from updater.home.settings import Service as ServiceSettings
-from updater.service.cycle import Service
-from updater.service.notifications import send_what_is_new
+from updater.service.daemon import only_daemon
+from updater.service.health import health
 from updater.service.schedule import next_poll, report_date
 from updater.service.web import serving
-
-NOW = datetime(2023, 9, 12, 12, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(
@@ -53,34 +52,6 @@ def test_each_date_falls_due_once_through_a_clock_change(start):
     assert dates == sorted(dates) and sorted(set(dates)) == [
         start.date() + timedelta(n) for n in range(5)
     ]
-
-
-class Played:
-    """A service on a clock that the test moves."""
-
-    def __init__(self, home):
-        self.home, self.now, self.service = home, NOW, None
-        self.restart()
-
-    def restart(self):
-        if self.service:
-            self.service.worker.stop()
-        self.service = Service(self.home, [], lambda: self.now)
-
-    def after(self, **wait):
-        self.now += timedelta(**wait)
-        self.service.cycle()
-        return sorted(path.name for path in self.home.reports.glob("2*"))
-
-
-@pytest.fixture
-def played(feed, home, monkeypatch):
-    monkeypatch.setenv("SEASONCAST_SERVICE__PORT", "0")
-    configure(home)
-    publish(feed, invented(), NOW.date())
-    playing = Played(home)
-    yield playing
-    playing.service.worker.stop()
 
 
 def test_the_service_rests_reports_once_a_night_and_survives_its_clock(played, feed, home):
@@ -152,39 +123,54 @@ def test_the_server_gives_health_metrics_and_reports_and_nothing_else(played, fe
         )
 
 
-def test_notifications_are_sent_once_and_a_failure_is_tried_again(cli, feed, home):
-    received, status = [], [200]
+def test_catching_up_leaves_the_date_to_that_nights_report(played, feed, home):
+    configure(home, f'{TINY_CONFIG}\n[service]\nreport_time = "23:00"')
+    played.now += timedelta(hours=2)
+    played.restart()
+    assert played.after() == [] and (home.reports / "latest/tiny").exists()
+    publish(feed, invented(), date(2023, 9, 18))
+    assert played.after(hours=10) == ["2023-09-12"]
+    dated, latest = (home.reports / name / "tiny/odds.csv" for name in ("2023-09-12", "latest"))
+    assert dated.read_text() == latest.read_text()
 
-    def inbox(request):
-        body = json.loads(request.rfile.read(int(request.headers["Content-Length"])))
-        received.extend([body["title"]] * (status[0] == 200))
-        request.answer(status[0])
 
-    feed.documents["inbox"] = inbox
-    configure(
-        home, f'{TINY_CONFIG}\n[notifications]\nurls = ["{feed.url.replace("http", "json")}/inbox"]'
-    )
+def test_lost_reports_and_a_new_league_do_not_wait_for_the_night(played, feed, home):
+    played.after()
+    shutil.rmtree(home.reports)
+    assert played.after(seconds=15) == [] and (home.reports / "latest/tiny").exists()
+    configure(home, TINY_CONFIG + TINY_CONFIG.replace("leagues.tiny", "leagues.twin"))
+    played.after(seconds=15)
+    assert (home.reports / "latest/twin").exists()
 
-    def news(known_by, now):
-        received.clear()
-        publish(feed, invented(), known_by)
-        job = job_for(home, now)
-        update(job)
-        return send_what_is_new(job, now.date()), sorted(received)
 
-    assert news(NOW.date(), NOW) == ([], ["Odds on 2023-09-12"])
-    assert news(NOW.date(), NOW) == ([], [])
-    later = NOW + timedelta(40)
-    assert news(NOW.date(), later)[1] == ["Odds on 2023-10-22", "Tiny League needs attention"]
-    status[0] = 500
-    failures, _ = news(date.max, later)
-    assert len(failures) == 2 and feed.url not in str(failures)
-    status[0] = 200
-    cli("deduct", TINY, "Cindervale", 1, "--date", "2023-09-01")  # a newer forecast in between
-    assert news(date.max, later) == (
-        [],
-        ["Tiny League: decided", "Tiny League: the odds have swung"],
-    )
+def test_damaged_notes_stop_nothing(cli, played, home):
+    played.after()
+    notes = list(home.private.rglob("*.json"))
+    assert {"nightly.json", "tiny.json"} <= {note.name for note in notes}
+    for note in notes:
+        note.write_bytes(b"[[\xff")
+    cli("status")
+    played.restart()
+    assert played.after(hours=1) == ["2023-09-12"] and health(played.service)["healthy"]
+
+
+def test_a_copy_that_has_rotted_is_replaced(played, home):
+    played.after()
+    damage(home.history, "leagues")
+    assert "damaged" in health(played.service)["problems"][0]
+    played.after(days=1)
+    assert health(played.service)["healthy"]
+
+
+def test_the_daemons_lock_outlives_the_private_folder(cli, running):
+    with only_daemon(running):
+        shutil.rmtree(running.private)
+        assert "already served" in cli("run", code=1).err
+
+
+def test_once_the_grace_is_over_no_work_starts_and_nothing_has_failed(played, feed):
+    played.service.worker.dismiss()
+    assert played.after() == [] and not feed.requests and not played.service.account().faults
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])

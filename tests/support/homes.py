@@ -1,5 +1,7 @@
 """Ways to set a home up and look into it."""
 
+import os
+
 import duckdb
 import numpy as np
 
@@ -36,6 +38,19 @@ def column(home, sql, *parameters):
 def sizes(home):
     views = ("events", "state_versions", "forecasts")
     return [column(home, f"SELECT count(*) FROM {view}")[0] for view in views]
+
+
+def damage(path, table):
+    """Rot in one of a table's blocks, which leaves the file's size and time as they were."""
+    with reading(path) as db:
+        query = f"FROM pragma_storage_info('stored.{table}') WHERE block_id >= 0"
+        block = select(db, query)[0]["block_id"]
+    before = path.stat()
+    path.chmod(0o644)
+    with path.open("r+b") as file:
+        file.seek(3 * 4096 + block * 32768 + 200)  # three headers come first
+        file.write(b"bit rot!")
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
 def strengths(home):

@@ -12,11 +12,13 @@ from updater.steps.forecasts import outlook_behind
 from updater.steps.job import Job
 
 
-def publish_report(job: Job, leagues: Sequence[str] = (), day: date | None = None) -> Written:
+def publish_report(
+    job: Job, leagues: Sequence[str] = (), day: date | None = None, *, dated: bool = True
+) -> Written:
     now = job.clock()
     explain(job, leagues)
     with opening(job.home) as db:
         problems = {row["league"]: row["warnings"] for row in status(db, job.home, now)}
     day = day or now.astimezone(ZoneInfo(job.settings.timezone)).date()
     keep = job.settings.service.keep_reports
-    return write_report(job.home, Edition(day, now, problems, leagues, keep, outlook_behind))
+    return write_report(job.home, Edition(day, dated, now, problems, leagues, keep, outlook_behind))

@@ -26,7 +26,7 @@ RESTORE = "Restore a backup to recover it."
 
 def verify(job: Job, leagues: Sequence[str] = ()) -> list[str]:
     """The faults found. Only this engine's work is recomputed; the rest is checked by checksum."""
-    with job.amending():
+    with job.amending(scrub=True):
         pass  # so that the copy equals the store, which then need not be held
     with opening(job.home) as db:
         rows = [league_row(db, slug) for slug in leagues] or select(

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from updater.cli.options import FormatOption, HomeOption, LeaguesArgument
-from updater.cli.output import paragraph, show
+from updater.cli.output import paragraph, say, show
 from updater.cli.reading import history
 from updater.cli.work import working
 from updater.errors import SeasoncastError
@@ -19,7 +19,10 @@ commands = typer.Typer()
 def status(format: FormatOption = "table", home: HomeOption = None) -> None:
     """Show each league's progress, and anything that needs you."""
     from updater.queries.status import status
+    from updater.service.memory import recall
 
+    for fault in recall(Home.find(home), "faults").values():
+        say(f"The daemon has a problem:\n{paragraph(fault, indent=2)}\n")
     with history(home) as db:
         rows = status(db, Home.find(home), system_clock())
     readable = [

@@ -53,7 +53,7 @@ def working(home: Path | None) -> Iterator["Job"]:
     found = Home.find(home)
     settings = load_settings(found)
     with showing_progress() as progress:
-        yield Job(found, settings, progress=progress)
+        yield Job(found, settings, progress=progress, remark=say)
 
 
 def conclude(outcomes: Sequence["Outcome"]) -> None:

@@ -5,14 +5,15 @@ from datetime import datetime, timedelta
 
 from storage.tables import Connection, Row, saved_query, select
 from updater.home import Home
-from updater.sources.checks import load_checks
+from updater.sources.checks import checked_leagues, load_checks
 from updater.sources.held import held_replies
 
 LONGEST_BREAK = timedelta(days=45)
+GIVEN_UP_AFTER = timedelta(days=2)  # since the last try at a league that has never loaded
 
 
 def status(db: Connection, home: Home, now: datetime) -> list[Row]:
-    rows = select(db, saved_query("league_progress"))
+    rows = select(db, saved_query("league_progress"), _being_tried(home, now))
     coming, doubts = awaited(db), _by_league(db, "FROM stored.doubts")
     disputed = _by_league(db, "FROM matches WHERE disagreement IS NOT NULL ORDER BY day DESC")
     for row in rows:
@@ -25,6 +26,11 @@ def status(db: Connection, home: Home, now: datetime) -> list[Row]:
             *(c.describe() for c in failing),
             *(h.describe(league) for h in held),
             *overdue,
+        ]
+        row["causes"] = [
+            *(f"{check.source} failing" for check in failing),
+            *(f"{reply.source} held back" for reply in held),
+            *("overdue" for _ in overdue),
         ]
         # For the public: no paths, addresses or commands.
         row["warnings"] = [
@@ -43,6 +49,14 @@ def status(db: Connection, home: Home, now: datetime) -> list[Row]:
     return rows
 
 
+def _being_tried(home: Home, now: datetime) -> list[str]:
+    return [
+        league
+        for league in checked_leagues(home)
+        if any(now - check.at < GIVEN_UP_AFTER for check in load_checks(home, league).values())
+    ]
+
+
 def awaited(db: Connection) -> dict[str, list[Row]]:
     """By league, this season's dated matches without a result, with when they should end."""
     return _by_league(db, saved_query("awaited_matches"))
@@ -56,7 +70,7 @@ def _by_league(db: Connection, query: str) -> dict[str, list[Row]]:
 
 
 def _overdue(league: Row, coming: list[Row], now: datetime) -> list[str]:
-    due = now - timedelta(hours=league.pop("usual_lag_hours"))
+    due = now - timedelta(hours=league.pop("usual_lag_hours") or 0)
     if late := [match for match in coming if match["ends"] < due]:
         count = "A result is" if len(late) == 1 else f"{len(late)} results are"
         return ["{} overdue, from {home} v {away} on {day}.".format(count, **late[0])]

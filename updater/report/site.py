@@ -34,6 +34,7 @@ document.head.append(library);
 
 class Edition(NamedTuple):
     day: date
+    dated: bool  # whether it may be that day's report in the archive
     now: datetime
     problems: Mapping[str, Sequence[str]]  # by league
     leagues: Sequence[str]  # to write anew; empty for all
@@ -53,7 +54,7 @@ def write_report(home: Home, edition: Edition) -> Written:
         draft, library = _cleared(home.reports / ".draft"), _shared_library(home)
         with reading(home.history) as db:
             failures = _build(db, draft, latest, edition)
-        if not dated.exists():
+        if edition.dated and not dated.exists():
             archive = _cleared(home.reports / ".archive")
             shutil.copytree(draft, archive)
             (archive / LIBRARY).write_text(LIBRARY_LOADER.format(library.name))

@@ -16,10 +16,8 @@ from filelock import FileLock, Timeout
 
 from updater.errors import SeasoncastError
 from updater.home import Home, system_clock
-from updater.home.settings import load_settings
 from updater.service.cycle import Service
-from updater.service.memory import recall, remember
-from updater.service.notifications import check_destinations
+from updater.service.memory import forget, recall, remember
 from updater.service.web import serving
 
 logger = structlog.get_logger()
@@ -31,7 +29,6 @@ def run(home: Home, leagues: Sequence[str]) -> None:
     configure_logs()
     stop = threading.Event()
     with only_daemon(home):
-        check_destinations(load_settings(home).notifications)
         service = Service(home, leagues)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: stop.set())
@@ -63,7 +60,7 @@ def keep_running(service: Service, stop: threading.Event, tick_seconds: float) -
             ):
                 tick.modify(next_run_time=system_clock())
         logger.info("stopping")
-        impatience = threading.Timer(GRACE_SECONDS, service.worker.interrupt)
+        impatience = threading.Timer(GRACE_SECONDS, service.worker.dismiss)
         impatience.start()
         scheduler.shutdown()
         impatience.cancel()
@@ -71,8 +68,8 @@ def keep_running(service: Service, stop: threading.Event, tick_seconds: float) -
 
 @contextmanager
 def only_daemon(home: Home) -> Iterator[None]:
-    home.private.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(home.private / "daemon.lock")
+    home.path.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(home.path / ".daemon.lock")  # not in `private`, which may be moved aside
     try:
         lock.acquire(blocking=False)
     except Timeout:
@@ -85,6 +82,7 @@ def only_daemon(home: Home) -> Iterator[None]:
         remember(home, "daemon", {"name": name})
         yield
     finally:
+        forget(home, "faults")
         lock.release()
 
 

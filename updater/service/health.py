@@ -7,28 +7,13 @@ from typing import Any
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from storage.errors import StorageError
-from storage.reader import reading
-from updater.queries.status import status
 from updater.service.cycle import Service
+from updater.service.troubles import troubles
 
 
 def health(service: Service) -> dict[str, Any]:
-    problems = [
-        fault for fault in (service.fault, service.config_fault, *service.report_faults) if fault
-    ]
-    followed, rows = dict(service.problems), []
-    try:
-        with reading(service.home.history) as db:
-            rows = [
-                row
-                for row in status(db, service.home, service.clock())
-                if row["league"] in followed
-            ]
-    except StorageError as error:
-        problems.append(str(error))
-    by_league = followed | {row["league"]: row["problems"] for row in rows}
-    problems += [f"{league}: {problem}" for league, found in by_league.items() for problem in found]
+    found, rows = troubles(service.home, service.account(), service.clock())
+    problems = [f"{each.league}: {each.text}" if each.league else each.text for each in found]
     return {"healthy": not problems, "problems": problems, "leagues": rows}
 
 

@@ -3,6 +3,7 @@
 import logging
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -11,12 +12,13 @@ from storage.tables import Connection, Row, saved_query, select
 from updater.errors import UsageError
 from updater.home.settings import NoticeKind, Notifications
 from updater.queries.opening import opening
-from updater.queries.status import status
 from updater.report.text import is_goal, percent
 from updater.service.memory import recall, remember
+from updater.service.troubles import Account, Trouble, troubles
 from updater.steps.job import Job
 
 MOST_WAITING = 20  # swings and clinches kept for a destination that is down
+Memory = dict[str, Any]
 
 
 class Notice(NamedTuple):
@@ -41,31 +43,28 @@ def check_destinations(settings: Notifications) -> list[Any]:
     return destinations
 
 
-def send_what_is_new(job: Job, report_day: date | None) -> list[str]:
-    """Returns what could not be sent. It is tried again for as long as it is news."""
-    settings, memory = job.settings.notifications, recall(job.home, "notified")
+def send_what_is_new(
+    job: Job, account: Account, report_day: date | None, memory: Memory | None = None
+) -> tuple[list[str], Memory]:
+    """Returns what could not be sent, which is tried again for as long as it is news.
+
+    The memory is kept on disk, and is returned too, so that a full disk can be reported once.
+    """
+    settings, memory = job.settings.notifications, memory or recall(job.home, "notified")
     seen: dict[str, int] = memory.get("forecasts", {})  # the last that was looked at, by league
     notices = [Notice(*waiting) for waiting in memory.get("waiting", ())][-MOST_WAITING:]
-    with opening(job.home) as db:
-        for league in status(db, job.home, job.clock()):
-            slug = league["league"]
-            if league["problems"]:
-                notices.append(
-                    Notice(
-                        "stale",
-                        f"stale {slug}",
-                        f"{league['name']} needs attention",
-                        "\n".join(league["problems"]),
-                    )
-                )
-            if newest := newest_forecast(db, slug):
-                pair = [seen.get(slug) or newest["forecast"], newest["forecast"]]
-                notices += _changes(db, league, pair, settings.swing)
-                seen[slug] = newest["forecast"]
-        if report_day:
-            notices.append(
-                Notice("summary", f"summary {report_day}", f"Odds on {report_day}", _summary(db))
-            )
+    found, leagues = troubles(job.home, account, job.clock())
+    notices += _alarms(found, leagues)
+    if leagues:
+        with opening(job.home) as db:
+            for league in leagues:
+                if newest := newest_forecast(db, slug := league["league"]):
+                    pair = [seen.get(slug) or newest["forecast"], newest["forecast"]]
+                    notices += _changes(db, league, pair, settings.swing)
+                    seen[slug] = newest["forecast"]
+            if report_day:
+                title = f"Odds on {report_day}"
+                notices.append(Notice("summary", f"summary {report_day}", title, _summary(db)))
     deliveries = {
         f"{zlib.crc32(url.get_secret_value().encode())} {notice.key}": (number, destination, notice)
         for number, (url, destination) in enumerate(
@@ -74,14 +73,16 @@ def send_what_is_new(job: Job, report_day: date | None) -> list[str]:
         for notice in notices
         if notice.kind in settings.on
     }
-    sent, failed = set(memory.get("sent", ())) & deliveries.keys(), []
+    sent, failed = set(memory.get("sent", ())), []
+    if leagues:  # otherwise the history cannot be read, and old news may come up again
+        sent &= deliveries.keys()
 
     def save(keys: set[str]) -> None:
         unsent = (notice for key, (*_, notice) in deliveries.items() if key not in keys)
         waiting = list(dict.fromkeys(n for n in unsent if n.kind in ("clinch", "swing")))
-        remember(
-            job.home, "notified", {"forecasts": seen, "sent": sorted(keys), "waiting": waiting}
-        )
+        memory.update(forecasts=seen, sent=sorted(keys), waiting=waiting)
+        with suppress(OSError):
+            remember(job.home, "notified", memory)
 
     for key, (number, destination, notice) in deliveries.items():
         if key not in sent:
@@ -91,7 +92,16 @@ def send_what_is_new(job: Job, report_day: date | None) -> list[str]:
             else:
                 failed.append(f"URL {number} did not take {notice.title!r}")
     save(sent)
-    return failed
+    return failed, memory
+
+
+def _alarms(found: list[Trouble], leagues: list[Row]) -> Iterator[Notice]:
+    """One for each cause, so that a trouble that drags on does not hide a new one."""
+    names = {"": "Seasoncast"} | {row["league"]: row["name"] for row in leagues}
+    for league, cause in dict.fromkeys(trouble[:2] for trouble in found):
+        body = "\n".join(trouble.text for trouble in found if trouble[:2] == (league, cause))
+        title = f"{names.get(league, league)} needs attention"
+        yield Notice("stale", f"stale {league} {cause}", title, body)
 
 
 def _changes(db: Connection, league: Row, forecasts: list[int], swing: float) -> Iterator[Notice]:

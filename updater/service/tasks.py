@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from updater.home import Home, system_clock
 from updater.home.settings import Settings
+from updater.service.notifications import Memory, send_what_is_new
+from updater.service.troubles import Account
 from updater.steps.job import Job
 
 
@@ -28,11 +30,11 @@ class Polled(NamedTuple):
     match_ends: Sequence[datetime]
 
 
-def followed(order: Order, named: Sequence[str]) -> list[str]:
+def followed(order: Order, named: Sequence[str], scrub: bool) -> list[str]:
     """Opening the store also publishes it again, if the copy has been lost or touched."""
     from updater.actions.leagues import setups_for
 
-    with order.job.writing_if_any() as db:
+    with order.job.writing_if_any(scrub=scrub) as db:
         return [setup.league.slug for setup in setups_for(db, order.settings, named)]
 
 
@@ -52,14 +54,15 @@ def poll(order: Order, leagues: Sequence[str]) -> list[Polled]:
     ]
 
 
-def report(order: Order, day: date) -> tuple[str, list[str]]:
+def report(order: Order, night: date | None) -> tuple[str, list[str]]:
+    """Without a night, only `latest` is written."""
     from updater.actions.report import publish_report
 
-    path, failures = publish_report(order.job, day=day)
+    path, failures = publish_report(order.job, day=night, dated=night is not None)
     return str(path), failures
 
 
-def notify(order: Order, report_day: date | None) -> list[str]:
-    from updater.service.notifications import send_what_is_new
-
-    return send_what_is_new(order.job, report_day)
+def notify(
+    order: Order, account: Account, night: date | None, memory: Memory | None
+) -> tuple[list[str], Memory]:
+    return send_what_is_new(order.job, account, night, memory)

@@ -19,15 +19,22 @@ T = TypeVar("T")
 LONGEST_TASK_SECONDS = 3 * 3600
 
 
+class CutShort(BaseException):
+    """The daemon is stopping. Like Ctrl-C, this passes by the handlers of failures."""
+
+
 class Worker:
     """Started on demand. Killing it is safe: whatever it had not committed is done again."""
 
     def __init__(self) -> None:
         self._child: tuple[BaseProcess, Connection] | None = None
+        self._dismissed = False
 
     def run(self, task: Callable[..., T], *arguments: object) -> T:
         process, pipe = self._child = self._child or _start()
         try:
+            if self._dismissed:
+                raise EOFError
             pipe.send((task, arguments))
             if not pipe.poll(LONGEST_TASK_SECONDS):
                 raise TimeoutError
@@ -35,6 +42,8 @@ class Worker:
             result, problem = pipe.recv()
         except (EOFError, OSError):
             self.stop()
+            if self._dismissed:
+                raise CutShort from None
             raise SeasoncastError(f"The worker stopped with code {process.exitcode}.") from None
         if problem:
             raise problem
@@ -44,6 +53,11 @@ class Worker:
         """From another thread: end the task in hand."""
         if child := self._child:
             child[0].kill()
+
+    def dismiss(self) -> None:
+        """From another thread: end the task in hand, and take no other."""
+        self._dismissed = True
+        self.interrupt()
 
     def stop(self) -> None:
         if self._child:
@@ -75,14 +89,19 @@ def _serve(pipe: Connection) -> None:
             return
         try:
             answer = task(*arguments), None
-        except SeasoncastError as error:
-            answer = None, error
         except Exception as error:
-            expected = isinstance(error, StorageError | OSError)
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            bug = f"{error!r} in {place.name}, {Path(place.filename).name}:{place.lineno}"
-            answer = None, SeasoncastError(str(error) if expected else bug)
+            answer = None, explained(error)
         pipe.send(answer)
+
+
+def explained(error: Exception) -> SeasoncastError:
+    """In one line, with the place if it is a bug."""
+    if isinstance(error, SeasoncastError):
+        return error
+    if isinstance(error, StorageError | OSError):
+        return SeasoncastError(str(error))
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return SeasoncastError(f"{error!r} in {place.name}, {Path(place.filename).name}:{place.lineno}")
 
 
 def _end_with_the_daemon() -> None:

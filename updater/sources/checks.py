@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from storage.files import replacing
+from storage.files import read_note, replacing
 from updater.home import Home
 
 
@@ -30,9 +30,12 @@ def _path(home: Home, league: str) -> Path:
     return home.private / "checks" / f"{league}.json"
 
 
+def checked_leagues(home: Home) -> set[str]:
+    return {path.stem for path in _path(home, "any").parent.glob("[!.]*.json")}
+
+
 def load_checks(home: Home, league: str) -> Checks:
-    path = _path(home, league)
-    rows = json.loads(path.read_bytes()) if path.exists() else []
+    rows = read_note(_path(home, league)) or []
     return {(s, d): Check(s, d, datetime.fromisoformat(at), *rest) for s, d, at, *rest in rows}
 
 

@@ -5,7 +5,7 @@ import zlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from storage.files import replacing
+from storage.files import read_note, replacing
 from updater.home import Home
 
 
@@ -47,4 +47,4 @@ def release(home: Home, league: str, source: str, document: str) -> None:
 
 def held_replies(home: Home, league: str) -> list[Held]:
     paths = sorted((home.private / "held" / league).glob("[!.]*.json"))
-    return [Held(**json.loads(path.read_bytes())) for path in paths]
+    return [Held(**note) for note in map(read_note, paths) if note]

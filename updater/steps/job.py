@@ -19,25 +19,22 @@ class Job(NamedTuple):
     settings: Settings
     clock: Clock = system_clock
     progress: Progress = lambda what, done, total: None
+    remark: Callable[[str], None] = lambda text: None  # to whoever is watching
 
-    def writing(self) -> AbstractContextManager[Connection]:
-        return writing(
-            self.home.store,
-            self.home.history,
-            on_wait=lambda: self.progress("Waiting for another Seasoncast to finish writing", 0, 1),
-        )
+    def writing(self, *, scrub: bool = False) -> AbstractContextManager[Connection]:
+        return writing(self.home.store, self.home.history, self.remark, scrub=scrub)
 
-    def writing_if_any(self) -> AbstractContextManager[Connection | None]:
+    def writing_if_any(self, *, scrub: bool = False) -> AbstractContextManager[Connection | None]:
         """None where there is no log yet, so that looking creates nothing."""
-        return self.writing() if self.home.has_log else nullcontext()
+        return self.writing(scrub=scrub) if self.home.has_log else nullcontext()
 
-    def amending(self) -> AbstractContextManager[Connection]:
+    def amending(self, *, scrub: bool = False) -> AbstractContextManager[Connection]:
         """For work that needs a log to be there already."""
         if not self.home.has_log:
             raise SeasoncastError(
                 f"There is no history in {self.home.path}. Start with `seasoncast update LEAGUE`."
             )
-        return self.writing()
+        return self.writing(scrub=scrub)
 
 
 def fingerprint(*inputs: object) -> str:
