@@ -15,9 +15,7 @@ REPAIR = "`seasoncast rebuild`, or the daemon, publishes a fresh copy."
 
 
 @contextmanager
-def reading(
-    published: Path, writable_folder: Path | None = None, **config: str
-) -> Iterator[Connection]:
+def reading(published: Path, writable_folder: Path | None = None) -> Iterator[Connection]:
     """A connection that can change nothing and reach no other file, so it is fit for users' SQL."""
     if not published.exists():
         raise StorageError(
@@ -26,7 +24,7 @@ def reading(
             f"\nIf {published.name} was deleted, {REPAIR}"
         )
     # Attached, because connecting by path would return an older copy that is still open.
-    with duckdb.connect(config=NO_DOWNLOADS | {"temp_directory": ""} | config) as db:
+    with duckdb.connect(config=NO_DOWNLOADS | {"temp_directory": ""}) as db:
         quoted = str(published).replace("'", "''")
         try:
             db.execute(f"ATTACH '{quoted}' AS history (READ_ONLY); USE history")

@@ -73,7 +73,7 @@ def _unusable(private: Path, published: Path, cause: BaseException) -> StorageEr
 
 def _damage_in(path: Path) -> BaseException | None:
     try:
-        with reading(path, memory_limit="200MB") as db:
+        with reading(path) as db:
             read_everything(db)
     except StorageError as error:
         return error.__cause__ or error
