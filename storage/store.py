@@ -134,8 +134,8 @@ def _publish(
     # A user who opened the copy for writing leaves a log that would taint the next copy.
     Path(f"{published}.wal").unlink(missing_ok=True)
     stamp = private.with_suffix(".published")
-    current = stamp.exists() and stamp.read_bytes().startswith(revision.encode())
-    intact = current and published.exists() and stamp.read_bytes() == _describe(published, revision)
+    last = stamp.read_bytes() if stamp.exists() else b""
+    intact = published.exists() and last == _describe(published, revision)
     if intact and not (scrub and _damage_in(published)):
         return
     with replacing(published) as copy:
@@ -144,7 +144,7 @@ def _publish(
             raise _unusable(private, published, damage)
         copy.chmod(0o444)
     stamp.write_bytes(_describe(published, revision))
-    if current:
+    if last.startswith(revision.encode()):
         remark(f"{published} was lost or changed, and has been published again from {private}")
 
 

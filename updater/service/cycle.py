@@ -89,7 +89,7 @@ class Service:
         self._nightly.forget_the_future(now.astimezone(zone).date())
         scrub = night != self._night or bool(self.fault)
         # The CLI touches the files, and so do accidents.
-        if followed := scrub or reloaded or files != self._files:
+        if followed := scrub or files != self._files:
             self._follow(scrub=scrub)
         if night != self._night:  # the report gets fresh results
             self._night, self._due = night, dict.fromkeys(self._due, now)
@@ -97,7 +97,7 @@ class Service:
             self._poll(due)
         if report_due := self._nightly.is_due(night, now):
             self._nightly.report(night, now, zone)
-        if worked := bool(followed or due or report_due):
+        if worked := bool(reloaded or followed or due or report_due):
             self._files = self._signatures()[0]
         return worked
 
@@ -121,6 +121,7 @@ class Service:
         except UsageError as error:
             self.settings, self.config_fault = before, str(error)
             logger.error("settings kept as they were", problem=self.config_fault)
+            self._follow(scrub=False)
 
     def _follow(self, *, scrub: bool) -> None:
         leagues = self.worker.run(tasks.followed, self._order(), self.named, scrub)
