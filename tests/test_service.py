@@ -143,6 +143,14 @@ def test_lost_reports_and_a_new_league_do_not_wait_for_the_night(played, feed, h
     assert (home.reports / "latest/twin").exists()
 
 
+def test_a_followed_league_without_a_source_is_a_problem(cli, played, home):
+    played.after()
+    configure(home, f"{TINY_CONFIG}\n[leagues.bare]\nrules = {{ teams = 6, relegated = 1 }}")
+    played.after(seconds=15)
+    (problem,) = health(played.service)["problems"]
+    assert problem.startswith("bare: no source is on") and problem in cli("update", code=1).err
+
+
 def test_damaged_notes_stop_nothing(cli, played, home):
     played.after()
     notes = list(home.private.rglob("*.json"))

@@ -14,6 +14,7 @@ class Outcome(NamedTuple):
     problems: Sequence[str] = ()  # any of these makes the command fail
     doubts: Sequence[str] = ()
     offline: bool = False
+    has_matches: bool = False
 
 
 def outcome_of(
@@ -36,7 +37,8 @@ def outcome_of(
     if not select(db, "FROM forecasts WHERE league = ? AND season = ?", league, season["season"]):
         summary += f". Odds start once every club has appeared; {season['teams']} have so far"
     doubts = [row["doubt"] for row in select(db, "FROM stored.doubts WHERE league = ?", league)]
-    return Outcome(league, changes, summary, problems, doubts if changes.events else ())
+    doubts = doubts if changes.events else []
+    return Outcome(league, changes, summary, problems, doubts, has_matches=True)
 
 
 def _count(number: int, thing: str) -> str:

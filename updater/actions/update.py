@@ -90,7 +90,7 @@ def _with_fetch_problems(outcome: Outcome, job: Job, trip: Trip) -> Outcome:
     ]
     checks = [trip.checks[key] for key in trip.asked - {PIPELINE}]
     own_files = job.settings.league(trip.league.slug).files
-    if not (own_files or outcome.summary or enabled_sources(trip.league, job.settings)):
+    if not (own_files or outcome.has_matches or enabled_sources(trip.league, job.settings)):
         problems.append("no source is on for it. Use `seasoncast import`, or set `files` for it.")
     offline = bool(checks) and all(check.unreachable for check in checks)
     return outcome._replace(problems=[*problems, *outcome.problems], offline=offline)
