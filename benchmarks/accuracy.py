@@ -25,7 +25,6 @@ from updater.league.names import plain
 from updater.model.parameters import parameters_from
 from updater.model.state import summarise
 from updater.model.timeline import timeline
-from updater.process import prepare_for_heavy_work
 from updater.queries.accuracy import without_evidence
 from updater.simulation.forecast import forecast
 from updater.steps.seasons import load_known
@@ -318,7 +317,6 @@ def closed_doors():
 
 if __name__ == "__main__":
     DATA, HOME = Path(sys.argv[1]), Home.find(sys.argv[2])
-    prepare_for_heavy_work()
     parts = {
         "matches": match_tables,
         "seasons": season_tables,

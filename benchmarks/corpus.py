@@ -11,7 +11,6 @@ from updater.actions.rebuild import rebuild
 from updater.home import Home
 from updater.home.settings import Settings
 from updater.league import catalogue
-from updater.process import prepare_for_heavy_work
 from updater.sources.source import Hints
 from updater.steps.job import Job
 
@@ -31,7 +30,6 @@ def files_of(data: Path, slug: str) -> list[Path]:
 
 
 def build(data: Path, home: Home) -> None:
-    prepare_for_heavy_work()
     job = Job(home, Settings(simulations=512))
     for slug in catalogue.slugs():
         if files := files_of(data, slug):

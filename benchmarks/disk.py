@@ -18,7 +18,6 @@ from updater.actions.explain import explain
 from updater.actions.update import update
 from updater.home import Home
 from updater.league import catalogue
-from updater.process import prepare_for_heavy_work
 
 PAST, SEASON = "2022-23", "2023-24"
 
@@ -55,7 +54,6 @@ def follow(feed, home, data, league):
 
 
 if __name__ == "__main__":
-    prepare_for_heavy_work()
     data, folder = Path(sys.argv[1]), Path(sys.argv[2]).absolute()
     slugs = sys.argv[3:] or ["premier-league", "la-liga", "championship"]
     with Feed() as server:

@@ -16,7 +16,6 @@ from benchmarks.speed.timing import command
 from benchmarks.tables import table
 from tests.support.feed import Feed, loopback_settings
 from updater.home import Home
-from updater.process import prepare_for_heavy_work
 
 PARTS = ("core", "alone", "crowd", "analyses", "scaling")
 
@@ -72,7 +71,6 @@ def main(feed, data, yardstick, folder, parts):
 
 
 if __name__ == "__main__":
-    prepare_for_heavy_work()
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.ERROR))
     with Feed() as server:
         os.environ.update(loopback_settings(server))

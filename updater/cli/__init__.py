@@ -12,6 +12,7 @@ from updater.cli import accuracy, entering, following, operating, reading, start
 from updater.cli.options import HOME_HELP
 from updater.cli.output import printable
 from updater.errors import SeasoncastError, UsageError
+from updater.process import set_up_libraries
 
 app = typer.Typer(
     help="Title and relegation odds for football leagues, with every forecast kept.",
@@ -47,6 +48,7 @@ def _before_any_command(
 
 
 def main() -> None:
+    set_up_libraries()
     try:
         app()
     except (SeasoncastError, StorageError) as error:

@@ -35,7 +35,7 @@ def months_ahead_score(
     """The normal log density of the points won from round `anchor` on, given the prior state."""
     rounds, width = days.home.shape
     slots, ahead = state.slots, jnp.arange(rounds) >= anchor
-    moves = jax.vmap(partial(transition, slots, parameters=parameters))
+    moves = partial(transition, slots, parameters=parameters)
     kept, gained = moves(jnp.cumsum(days.elapsed * ahead))
     loadings = rate_loadings(slots, days.home.ravel(), days.away.ravel()).reshape(
         rounds, width, 2, -1

@@ -11,8 +11,8 @@ import numpyro.distributions as dist
 from numpyro.diagnostics import effective_sample_size, split_gelman_rubin
 from numpyro.infer import MCMC, NUTS
 
+from updater import jit  # noqa: F401  (turns on double precision)
 from updater.arrays import Array
-from updater.model import update  # noqa: F401  (turns on double precision)
 from updater.model.batches import Matchday, matchdays
 from updater.model.dynamics import transition
 from updater.model.evidence import Signs, read_signs
@@ -56,8 +56,7 @@ def refit(opening: State, steps: Sequence[Step], parameters: Parameters, draws: 
 
 
 def _season_model(opening: State, days: Matchday, parameters: Parameters) -> None:
-    moves = np.array([transition(opening.slots, gap, parameters) for gap in days.elapsed])
-    kept, gained = moves.transpose(1, 0, 2)
+    kept, gained = transition(opening.slots, days.elapsed, parameters)
     noise = numpyro.sample(
         "noise", dist.Normal().expand([len(kept) + 1, len(opening.mean)]).to_event()
     )

@@ -13,6 +13,7 @@ import numpy as np
 from updater.arrays import Array
 from updater.evaluation.months_ahead import months_ahead_score, outcome_chances
 from updater.evaluation.scores import SHARES
+from updater.jit import COMPILER_OPTIONS
 from updater.model import update
 from updater.model.batches import Matchday, matchdays, turnover_of
 from updater.model.dynamics import Turnover, advance, blank_state, open_season
@@ -89,7 +90,7 @@ def with_evidence_withheld(seasons: Seasons) -> Iterator[tuple[Seasons, float]]:
         yield seasons._replace(days=days), share
 
 
-@partial(jax.jit, compiler_options=update.ONE_THREAD)
+@partial(jax.jit, compiler_options=COMPILER_OPTIONS)
 @jax.value_and_grad
 def skill(parameters: Parameters, seasons: Seasons, points_weight: float) -> Array:
     """The weighted log score of every forecast, and its gradient."""

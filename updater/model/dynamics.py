@@ -35,8 +35,8 @@ def blank_state(slots: int) -> State:
 
 
 def transition(slots: int, days: Array, parameters: Parameters) -> tuple[Array, Array]:
-    """Over this many days, the share of each dimension that is kept and the variance it gains."""
-    p = parameters
+    """Over this many days, the share [..., dimension] that is kept and the variance gained."""
+    p, days = parameters, days[..., None].astype("float64")
     spell_kept, form_kept = (0.5 ** (days / life) for life in (p.spell_half_life, p.form_half_life))
     kept = assemble(slots, days, [1.0, 1.0], [1.0, 1.0, spell_kept, form_kept])
     gained = assemble(
@@ -55,7 +55,7 @@ def transition(slots: int, days: Array, parameters: Parameters) -> tuple[Array, 
 
 def advance(state: State, days: Array, parameters: Parameters) -> State:
     xp = namespace(state.mean)
-    kept, gained = transition(state.slots, xp.asarray(days, dtype="float64"), parameters)
+    kept, gained = transition(state.slots, xp.asarray(days), parameters)
     return State(kept * state.mean, xp.outer(kept, kept) * state.covariance + xp.diag(gained))
 
 

@@ -10,6 +10,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from updater.arrays import Array
+from updater.jit import traced_once
 from updater.model import update
 from updater.model.batches import Matchday, matchdays, rows_of, turnover_of
 from updater.model.dynamics import advance, blank_state, open_season
@@ -17,10 +18,10 @@ from updater.model.parameters import Parameters
 from updater.model.state import State, slots_for
 from updater.model.timeline import Step
 
-DAYS_PER_CALL = 8  # one compiled shape serves any number of days
+DAYS_PER_CALL = 4  # one compiled shape serves any number of days
 
 
-@partial(jax.jit, compiler_options=update.ONE_THREAD)
+@partial(traced_once, returns=State)
 def _run_days(state: State, days: Matchday, count: Array, values: Array) -> State:
     """The states [day, ...] after the first `count` days. The padding after them costs nothing."""
     parameters = Parameters(*values)

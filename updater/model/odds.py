@@ -14,6 +14,7 @@ from updater.model.state import State, rate_loadings
 MOST_GOALS = 15
 GOALS = np.arange(MOST_GOALS + 1)
 MARGIN = GOALS[:, None] - GOALS
+OUTCOMES = 1.0 * (np.sign(MARGIN).reshape(-1, 1) == [1, 0, -1])  # [score, outcome]
 
 
 class Rates(NamedTuple):
@@ -30,12 +31,11 @@ def rates_ahead(
 
     `coasting` is [team]: true for a team with nothing to play for.
     """
-    distinct, which = np.unique(np.asarray(days, float), return_inverse=True)
-    moves = np.array([transition(state.slots, gap, parameters) for gap in distinct])
-    kept, gained = moves.reshape(-1, 2, len(state.mean))[which].transpose(1, 0, 2)
+    kept, gained = transition(state.slots, np.asarray(days), parameters)
     loadings = rate_loadings(state.slots, home, away)
     faded = loadings * kept[:, None]
-    covariance = faded @ state.covariance @ faded.mT + loadings * gained[:, None] @ loadings.mT
+    reach = np.tensordot(faded, state.covariance, 1)  # one product, not one for each match
+    covariance = reach @ faded.mT + loadings * gained[:, None] @ loadings.mT
     slack = coasting_offsets(1.0 * coasting[home] - coasting[away], parameters)
     return Rates(faded @ state.mean + slack, covariance)
 
@@ -63,8 +63,7 @@ def mixture(log_rates: Array, weights: Array, scoring: Scoring, most: int = MOST
 
 def outcomes(grid: Array) -> Array:
     """Home win, draw and away win as [match, 3], from `scorelines`."""
-    kinds = np.stack([MARGIN > 0, MARGIN == 0, MARGIN < 0], axis=-1).reshape(-1, 3)
-    return grid.reshape(len(grid), MARGIN.size) @ kinds.astype(float)
+    return grid.reshape(len(grid), MARGIN.size) @ OUTCOMES
 
 
 def expected_goals(grid: Array) -> Array:

@@ -34,10 +34,13 @@ def slots_for(teams: int) -> int:
 
 
 def assemble(slots: int, like: Array, shared: Sequence[Array], blocks: Sequence[Array]) -> Array:
-    """A vector in the state's layout, from two shared values and a value or array per block."""
-    xp = namespace(like)
-    parts = [xp.broadcast_to(block, (slots,)) for block in blocks]
-    return xp.concatenate([xp.asarray(shared, dtype=like.dtype), *parts])
+    """Vectors in the state's layout, from two shared values and a value or array per block.
+
+    The result has the type of `like`, and all its axes but the last.
+    """
+    xp, widths = namespace(like), [1] * SHARED + [slots] * BLOCKS
+    parts = zip((*shared, *blocks), widths, strict=True)
+    return xp.concatenate([xp.full((*like.shape[:-1], n), v, like.dtype) for v, n in parts], -1)
 
 
 def rate_loadings(slots: int, home: Array, away: Array) -> Array:

@@ -20,12 +20,6 @@ from updater.model.parameters import Parameters
 from updater.model.scores import log_likelihood
 from updater.model.state import State, rate_loadings
 
-jax.config.update("jax_enable_x64", True)
-
-
-# For code that is run on several threads at once, which beats XLA splitting each small loop.
-ONE_THREAD = {"xla_disable_hlo_passes": "cpu-parallel-task-assigner"}
-
 
 class Diagnostics(NamedTuple):
     rates: Rates  # as forecast before any of the day's results

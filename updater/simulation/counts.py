@@ -47,12 +47,9 @@ def simulate(
     played_rules = Rules(**rules.model_dump(exclude=unplayed))
 
     def task(start: int) -> Counts:
-        chunks = [
-            play_seasons(on_device, noise.draw(plan, given, outlook.seed, chunk), played_rules)
-            for chunk in range(
-                start // noise.CHUNK, -(-min(start + STRIDE, seasons) // noise.CHUNK)
-            )
-        ]
+        numbers = range(start // noise.CHUNK, -(-min(start + STRIDE, seasons) // noise.CHUNK))
+        noises = (noise.draw(plan, given, outlook.seed, number) for number in numbers)
+        chunks = [play_seasons(on_device, bits, rules=played_rules) for bits in noises]
         joined = jax.tree.map(lambda *parts: np.hstack(parts)[:, : seasons - start], *chunks)
         return _count(plan, rules, joined)
 

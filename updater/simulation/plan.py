@@ -72,8 +72,8 @@ def make_plan(outlook: Outlook, fixtures: Sequence[Fixture]) -> tuple[Plan, list
     first_batch = start // teams
     days[:start] = days[start] if fixtures else 0
     batch_days = days.reshape(shape).mean(axis=1) * (np.arange(shape[0]) >= first_batch)
-    moves = [transition(state.slots, gap, parameters) for gap in np.diff(batch_days, prepend=0)]
-    kept, gained = np.array(moves, np.float32).transpose(1, 0, 2)
+    moves = transition(state.slots, np.diff(batch_days, prepend=0), parameters)
+    kept, gained = np.array(moves, np.float32)
     log_rates = rates_for(outlook, home, away, days).mean.astype(np.float32)
     plan = Plan(
         root=np.linalg.cholesky(state.covariance).astype(np.float32),

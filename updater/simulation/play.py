@@ -9,9 +9,9 @@ import numpy as np
 from jax.scipy.special import ndtri
 
 from updater.arrays import Array
+from updater.jit import traced_once
 from updater.league.ranking import Records, Refinement, rank, separate, side_statistics
 from updater.league.rules import Rules
-from updater.model.update import ONE_THREAD
 from updater.simulation.goals import draw_scores, log_rates, uniform
 from updater.simulation.knockouts import Setting, play_knockouts
 from updater.simulation.noise import CHUNK, Noise
@@ -25,7 +25,7 @@ class Outcomes(NamedTuple):
     knockouts: dict[str, Array]  # [team, season] by zone
 
 
-@partial(jax.jit, static_argnames="rules", compiler_options=ONE_THREAD)
+@partial(traced_once, returns=Outcomes)
 def play_seasons(plan: Plan, noise: Noise, rules: Rules) -> Outcomes:
     deviation, goals = _play_fixtures(plan, noise)
     to_play = (plan.rows >= 0)[..., None]

@@ -13,7 +13,7 @@ from numpyro.infer import MCMC, NUTS, init_to_median
 
 from updater.arrays import Array
 from updater.errors import SeasoncastError
-from updater.model.update import ONE_THREAD
+from updater.jit import COMPILER_OPTIONS
 
 try:
     with warnings.catch_warnings(action="ignore"):  # it announces its next major version
@@ -63,7 +63,7 @@ def _compiled(model: Callable[..., None], draws: int, *shapes: tuple[int, ...]) 
     """Only the last is kept, since each takes some hundreds of megabytes."""
     jax.clear_caches()
     gc.collect()
-    return jax.jit(partial(_chain, model, draws), compiler_options=ONE_THREAD)
+    return jax.jit(partial(_chain, model, draws), compiler_options=COMPILER_OPTIONS)
 
 
 def _chain(model: Callable[..., None], draws: int, key: Array, data: Any) -> Any:
