@@ -1,10 +1,13 @@
 """Priors for the hyperparameters: wide enough for a few seasons to move, too narrow to run away."""
 
 from math import log
+from operator import itemgetter
 
+import numpy as np
 import numpyro
 import numpyro.distributions as dist
 
+from updater.arrays import Array
 from updater.model.parameters import Parameters
 
 
@@ -72,9 +75,7 @@ def sample_parameters() -> Parameters:
     return Parameters(**{name: numpyro.sample(name, prior) for name, prior in priors().items()})
 
 
-def step_sizes() -> dict[str, float]:
+def step_sizes() -> Array:
     """L-BFGS works best where a unit step means about as much along every unconstrained axis."""
-    return {
-        name: float(prior.scale) / 5 if isinstance(prior, dist.Normal) else 0.2
-        for name, prior in priors().items()
-    }
+    in_order = itemgetter(*Parameters._fields)(priors())
+    return np.array([p.scale / 5 if isinstance(p, dist.Normal) else 0.2 for p in in_order])

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import count
 
 import jax
+import jax.numpy as jnp
 import numpy as np
 import numpyro
-from jax.flatten_util import ravel_pytree
+from jax.lax import stop_gradient
 from numpyro.infer.util import constrain_fn, potential_energy, unconstrain_fn
 from scipy.optimize import minimize
 
@@ -27,6 +29,7 @@ from updater.model.state import slots_for
 from updater.model.timeline import Step
 
 MAX_ITERATIONS = 50
+Skill = tuple[Array, Parameters]  # the score, and its slope along each parameter
 
 
 def tune(
@@ -40,43 +43,62 @@ def tune(
     def count_iteration() -> None:
         on_progress(min(next(iterations), MAX_ITERATIONS))
 
-    total_skill = _summed_in_threads(sets, POINTS_WEIGHT)
+    total_skill = partial(_summed_in_threads, sets, POINTS_WEIGHT)
     # What these leagues say nothing about, such as xG where they have none, stays as it was.
-    slopes = jax.grad(total_skill)(jax.tree.map(np.float64, start))._asdict()
+    slopes = total_skill(start)[1]._asdict()
     joint = _mode(total_skill, start, [name for name in slopes if slopes[name]], count_iteration)
     # Points say little about shut-outs, and bend the gates to make up for other misfits.
-    return _mode(_summed_in_threads(sets, 0.0), joint, ("gate_home", "gate_away"), count_iteration)
+    match_skill = partial(_summed_in_threads, sets, 0.0)
+    return _mode(match_skill, joint, ("gate_home", "gate_away"), count_iteration)
 
 
 def _mode(
-    total_skill: Callable[[Parameters], Array],
+    total_skill: Callable[[Parameters], Skill],
     start: Parameters,
     free: Sequence[str],
     on_iteration: Callable[[], None],
 ) -> Parameters:
-    def model() -> None:
-        numpyro.factor("forecasts", total_skill(sample_parameters()))
+    is_free = np.isin(Parameters._fields, free)
 
-    initial = {name: np.float64(value) for name, value in start._asdict().items()}
-    point, unravel = ravel_pytree(unconstrain_fn(sample_parameters, (), {}, initial))
-    scale = np.asarray(ravel_pytree(step_sizes())[0])
-    is_free = np.asarray(ravel_pytree({name: name in free for name in initial})[0])
-    energy = jax.value_and_grad(lambda x: potential_energy(model, (), {}, unravel(x * scale)))
-
-    def objective(x: Array) -> tuple[float, Array]:
-        value, gradient = energy(x)
-        return float(value), np.asarray(gradient) * is_free
+    def objective(point: Array) -> tuple[float, Array]:
+        energy, gradient = _energy(point, *total_skill(_parameters_at(point)))
+        return float(energy), np.asarray(gradient) * is_free
 
     best = minimize(
         objective,
-        np.asarray(point) / scale,
+        _point_of(start),
         jac=True,
         method="L-BFGS-B",
         callback=lambda x: on_iteration(),
         options={"maxiter": MAX_ITERATIONS, "maxcor": 40, "ftol": 5e-7},
     )
-    values = constrain_fn(sample_parameters, (), {}, unravel(jax.numpy.asarray(best.x * scale)))
-    return Parameters(**{name: float(f"{float(value):.4g}") for name, value in values.items()})
+    return Parameters(*(float(f"{float(value):.4g}") for value in _parameters_at(best.x)))
+
+
+@jax.jit
+@jax.value_and_grad
+def _energy(point: Array, score: Array, slopes: Parameters) -> Array:
+    """The negative log posterior and its gradient, given the skill and its slopes at this point."""
+
+    def model() -> None:
+        values = jnp.array(sample_parameters())
+        numpyro.factor("forecasts", score + jnp.array(slopes) @ (values - stop_gradient(values)))
+
+    return potential_energy(model, (), {}, _unconstrained(point))
+
+
+def _unconstrained(point: Array) -> dict[str, Array]:
+    return dict(zip(Parameters._fields, point * step_sizes(), strict=True))
+
+
+@jax.jit
+def _parameters_at(point: Array) -> Parameters:
+    return Parameters(**constrain_fn(sample_parameters, (), {}, _unconstrained(point)))
+
+
+def _point_of(parameters: Parameters) -> Array:
+    values = unconstrain_fn(sample_parameters, (), {}, parameters._asdict())
+    return np.array(Parameters(**values)) / step_sizes()
 
 
 def _training_sets(timelines: Sequence[Sequence[Step]]) -> list[tuple[Seasons, float]]:
@@ -91,20 +113,16 @@ def _training_sets(timelines: Sequence[Sequence[Step]]) -> list[tuple[Seasons, f
 
 
 def _summed_in_threads(
-    sets: list[tuple[Seasons, float]], points_weight: float
-) -> Callable[[Parameters], Array]:
-    """Leagues are independent, so each core takes its own and hands back a value and a gradient."""
+    sets: list[tuple[Seasons, float]], points_weight: float, parameters: Parameters
+) -> Skill:
+    """Leagues are independent, so each core takes its own."""
+    values = jax.tree.map(np.float64, parameters)
 
-    def value_and_gradient(parameters: Parameters) -> tuple[Array, Parameters]:
-        def one(entry: tuple[Seasons, float]) -> Array:
-            return jax.tree.map(
-                lambda part: entry[1] * np.asarray(part), skill(parameters, entry[0], points_weight)
-            )
+    def one(seasons: Seasons, share: float) -> Array:
+        found = skill(values, seasons, points_weight)
+        return jax.tree.map(lambda part: share * np.asarray(part), found)
 
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            total: tuple[Array, Parameters] = jax.tree.map(lambda *p: sum(p), *pool.map(one, sets))
-        return total
-
-    summed = jax.custom_vjp(lambda parameters: value_and_gradient(parameters)[0])
-    summed.defvjp(value_and_gradient, lambda slope, up: (jax.tree.map(lambda s: s * up, slope),))
-    return summed
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        parts = pool.map(one, *zip(*sets, strict=True))
+        total: Skill = jax.tree.map(lambda *each: sum(each), *parts)
+    return total
