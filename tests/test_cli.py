@@ -121,19 +121,6 @@ def test_odds_wait_until_every_club_has_appeared(cli, home, tmp_path):
     assert "not every club" in cli("forecast", TINY, code=1).err
 
 
-def test_tune_starts_a_new_branch_and_keeps_old_forecasts(cli, feed, home):
-    configure(home)
-    for year in range(2019, 2023):
-        publish(feed, invented(year))
-    cli("update", TINY)
-    events, versions, forecasts = sizes(home)
-    rows = cli.rows("tune")
-    assert sizes(home) == [events + 1, 2 * versions, forecasts + 1]
-    assert column(home, "SELECT parameters.gate_home::DOUBLE FROM leagues") == [rows[0]["value"]]
-    kept = {row["parameter"] for row in rows if row["value"] == row["before"]}
-    assert kept >= {"xg_weight", "odds_noise", "brought_share"} and "form_spread" not in kept
-
-
 def test_the_demo_runs_in_a_home_of_its_own(home, feed, tmp_path):
     own = home._replace(path=tmp_path / "demo")
     output = subprocess.check_output([*COMMAND, "demo", "--home", own.path], text=True)

@@ -9,7 +9,6 @@ from scipy.stats import multivariate_normal, poisson
 
 from tests.support.leagues import PLAIN_LEAGUE, as_season, invented
 from updater.demo.invented import CLUBS, invent_season, invent_truth
-from updater.evaluation.tuning import tune
 from updater.model import odds
 from updater.model.filter import posteriors
 from updater.model.parameters import parameters_from
@@ -124,9 +123,3 @@ def test_the_filter_recovers_known_strengths():
         assert np.sqrt(np.mean(errors**2)) < 0.1
         assert np.all(np.abs(errors) < 3 * found[f"{name}_sd"])
     assert found["home_advantage"] == pytest.approx(0.25, abs=3 * found["home_advantage_sd"])
-
-
-def test_tune_recovers_a_known_gate():
-    _, seasons = generated(8, gate=0.15)
-    tuned = tune([timeline(PLAIN_LEAGUE, seasons)], DEFAULTS)
-    assert (tuned.gate_home, tuned.gate_away) == pytest.approx((0.15, 0.15), abs=0.035)

@@ -18,10 +18,10 @@ from updater.arrays import Array
 from updater.evaluation.priors import sample_parameters, step_sizes
 from updater.evaluation.training import (
     POINTS_WEIGHT,
-    Seasons,
+    Season,
     in_rounds,
+    padded,
     skill,
-    stack,
     with_evidence_withheld,
 )
 from updater.model.parameters import Parameters
@@ -29,7 +29,8 @@ from updater.model.state import slots_for
 from updater.model.timeline import Step
 
 MAX_ITERATIONS = 50
-Skill = tuple[Array, Parameters]  # the score, and its slope along each parameter
+Skill = tuple[float, Array]  # the score, and its slope along each parameter
+Weighted = tuple[list[Season], float]
 
 
 def tune(
@@ -45,23 +46,21 @@ def tune(
 
     total_skill = partial(_summed_in_threads, sets, POINTS_WEIGHT)
     # What these leagues say nothing about, such as xG where they have none, stays as it was.
-    slopes = total_skill(start)[1]._asdict()
-    joint = _mode(total_skill, start, [name for name in slopes if slopes[name]], count_iteration)
+    informed = total_skill(np.array(start, float))[1] != 0
+    joint = _mode(total_skill, start, informed, count_iteration)
     # Points say little about shut-outs, and bend the gates to make up for other misfits.
-    match_skill = partial(_summed_in_threads, sets, 0.0)
-    return _mode(match_skill, joint, ("gate_home", "gate_away"), count_iteration)
+    gates = np.isin(Parameters._fields, ("gate_home", "gate_away"))
+    return _mode(partial(_summed_in_threads, sets, 0.0), joint, gates, count_iteration)
 
 
 def _mode(
-    total_skill: Callable[[Parameters], Skill],
+    total_skill: Callable[[Array], Skill],
     start: Parameters,
-    free: Sequence[str],
+    is_free: Array,
     on_iteration: Callable[[], None],
 ) -> Parameters:
-    is_free = np.isin(Parameters._fields, free)
-
     def objective(point: Array) -> tuple[float, Array]:
-        energy, gradient = _energy(point, *total_skill(_parameters_at(point)))
+        energy, gradient = _energy(point, *total_skill(_values_at(point)))
         return float(energy), np.asarray(gradient) * is_free
 
     best = minimize(
@@ -72,17 +71,17 @@ def _mode(
         callback=lambda x: on_iteration(),
         options={"maxiter": MAX_ITERATIONS, "maxcor": 40, "ftol": 5e-7},
     )
-    return Parameters(*(float(f"{float(value):.4g}") for value in _parameters_at(best.x)))
+    return Parameters(*(float(f"{value:.4g}") for value in _values_at(best.x).tolist()))
 
 
 @jax.jit
 @jax.value_and_grad
-def _energy(point: Array, score: Array, slopes: Parameters) -> Array:
+def _energy(point: Array, score: float, slopes: Array) -> Array:
     """The negative log posterior and its gradient, given the skill and its slopes at this point."""
 
     def model() -> None:
         values = jnp.array(sample_parameters())
-        numpyro.factor("forecasts", score + jnp.array(slopes) @ (values - stop_gradient(values)))
+        numpyro.factor("forecasts", score + slopes @ (values - stop_gradient(values)))
 
     return potential_energy(model, (), {}, _unconstrained(point))
 
@@ -92,8 +91,8 @@ def _unconstrained(point: Array) -> dict[str, Array]:
 
 
 @jax.jit
-def _parameters_at(point: Array) -> Parameters:
-    return Parameters(**constrain_fn(sample_parameters, (), {}, _unconstrained(point)))
+def _values_at(point: Array) -> Array:
+    return jnp.array(Parameters(**constrain_fn(sample_parameters, (), {}, _unconstrained(point))))
 
 
 def _point_of(parameters: Parameters) -> Array:
@@ -101,28 +100,21 @@ def _point_of(parameters: Parameters) -> Array:
     return np.array(Parameters(**values)) / step_sizes()
 
 
-def _training_sets(timelines: Sequence[Sequence[Step]]) -> list[tuple[Seasons, float]]:
+def _training_sets(timelines: Sequence[Sequence[Step]]) -> list[Weighted]:
     leagues = [in_rounds(steps) for steps in timelines]
     sizes = [slots_for(max(len(season[0].teams) for season in league)) for league in leagues]
-    sets: list[tuple[Seasons, float]] = []
+    sets: list[Weighted] = []
     for league, slots in zip(leagues, sizes, strict=True):
         alike = [other for other, size in zip(leagues, sizes, strict=True) if size == slots]
         rounds = max(len(season) - 1 for other in alike for season in other)
-        sets += with_evidence_withheld(stack(league, slots, rounds, max(map(len, alike))))
+        sets += with_evidence_withheld(padded(league, slots, rounds))
     return sets
 
 
-def _summed_in_threads(
-    sets: list[tuple[Seasons, float]], points_weight: float, parameters: Parameters
-) -> Skill:
+def _summed_in_threads(sets: list[Weighted], points_weight: float, values: Array) -> Skill:
     """Leagues are independent, so each core takes its own."""
-    values = jax.tree.map(np.float64, parameters)
-
-    def one(seasons: Seasons, share: float) -> Array:
-        found = skill(values, seasons, points_weight)
-        return jax.tree.map(lambda part: share * np.asarray(part), found)
-
+    histories, shares = zip(*sets, strict=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        parts = pool.map(one, *zip(*sets, strict=True))
-        total: Skill = jax.tree.map(lambda *each: sum(each), *parts)
-    return total
+        found = pool.map(lambda seasons: skill(values, seasons, points_weight), histories)
+        scores, slopes = zip(*found, strict=True)
+    return np.dot(shares, scores), np.dot(shares, slopes)

@@ -1,19 +1,14 @@
-"""NUTS for the studies: two chains side by side, compiled once for each model and shape."""
+"""The studies' fits, with ArviZ's diagnostics."""
 
-import gc
 import warnings
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-import jax
 import numpy as np
-from numpyro.infer import MCMC, NUTS, init_to_median
 
 from updater.arrays import Array
 from updater.errors import SeasoncastError
-from updater.jit import COMPILER_OPTIONS
+from updater.evaluation.nuts import sample
 
 try:
     with warnings.catch_warnings(action="ignore"):  # it announces its next major version
@@ -23,8 +18,6 @@ except ImportError as missing:
     raise SeasoncastError(
         f"Studies need {missing.name}. From the checkout: pip install '.[study]'"
     ) from None
-
-CHAINS, WARMUP = 2, 300
 
 
 class Fit(NamedTuple):
@@ -48,30 +41,7 @@ class Fit(NamedTuple):
 
 
 def fit(model: Callable[..., None], data: Any, draws: int) -> Fit:
-    compiled = _compiled(model, draws // CHAINS, *map(np.shape, jax.tree.leaves(data)))
-
-    def chain(seed: int) -> Any:
-        return jax.tree.map(np.asarray, compiled(jax.random.key(seed), data))
-
-    with ThreadPoolExecutor(CHAINS) as pool:
-        samples, diverged = jax.tree.map(lambda *c: np.stack(c), *pool.map(chain, range(CHAINS)))
-    return Fit(samples, int(diverged.sum()))
-
-
-@lru_cache(1)
-def _compiled(model: Callable[..., None], draws: int, *shapes: tuple[int, ...]) -> Any:
-    """Only the last is kept, since each takes some hundreds of megabytes."""
-    jax.clear_caches()
-    gc.collect()
-    return jax.jit(partial(_chain, model, draws), compiler_options=COMPILER_OPTIONS)
-
-
-def _chain(model: Callable[..., None], draws: int, key: Array, data: Any) -> Any:
-    kernel = NUTS(model, init_strategy=init_to_median, target_accept_prob=0.85)
-    sampler = MCMC(kernel, num_warmup=WARMUP, num_samples=draws, progress_bar=False)
-    sampler.run(key, data)
-    kept = {name: draws for name, draws in sampler.get_samples().items() if name[0] != "_"}
-    return kept, sampler.get_extra_fields()["diverging"]
+    return Fit(*sample(model, data, draws))
 
 
 def leave_one_out(log_likelihood: Array) -> Array:
