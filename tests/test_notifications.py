@@ -43,7 +43,7 @@ def test_notifications_are_sent_once_and_a_failure_is_tried_again(cli, feed, hom
     assert news(NOW.date(), later)[1] == ["Odds on 2023-10-22", ALARM]
     inbox.status = 500
     failures, _ = news(date.max, later)
-    assert len(failures) == 2 and feed.url not in str(failures)
+    assert len(failures) == 3 and feed.url not in str(failures)
     inbox.status = 200
     cli("deduct", TINY, "Cindervale", 1, "--date", "2023-09-01")  # a newer forecast in between
     assert news(date.max, later) == (
@@ -60,6 +60,16 @@ def test_a_lasting_trouble_is_told_once_and_hides_no_other(alarmed, inbox, feed)
     alarmed.after(days=7)  # by when more results are overdue
     ((title, body),) = inbox.messages()
     assert title == ALARM and "HTML page" in body
+
+
+def test_the_all_clear_comes_once_and_a_relapse_is_told_again(alarmed, inbox, feed):
+    good = feed.documents["2023-24/tiny.json"]
+    alarmed.after()
+    for reply, titles in [(b"<html>", [ALARM]), (good, ["Tiny League is back to normal"])] * 2:
+        feed.documents["2023-24/tiny.json"] = reply
+        alarmed.after(hours=7)
+        alarmed.after(hours=7)
+        assert inbox.titles() == titles
 
 
 def test_a_league_that_is_not_followed_raises_no_alarm(running, inbox):
@@ -96,7 +106,7 @@ def test_a_daemon_that_cannot_work_says_so_once(cli, alarmed, inbox, home):
     assert "store.duckdb" in cli("status").err
     shutil.rmtree(home.private)
     alarmed.after(hours=7)
-    assert inbox.titles() == [] and cli("status").err == ""
+    assert inbox.titles() == ["Seasoncast is back to normal"] and cli("status").err == ""
 
 
 def test_a_memory_that_cannot_be_written_repeats_nothing(running, inbox):

@@ -9,6 +9,7 @@ from datetime import UTC, date, datetime, time, timedelta
 import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from structlog.testing import capture_logs
 
 from tests.support.feed import publish
 from tests.support.homes import column, configure, damage
@@ -16,8 +17,8 @@ from tests.support.leagues import TINY, TINY_CONFIG, invented
 from tests.support.processes import COMMAND, process, wait_until
 from tests.support.service import NOW
 from updater.home.settings import Service as ServiceSettings
-from updater.service.daemon import only_daemon
 from updater.service.health import health
+from updater.service.presence import only_daemon
 from updater.service.schedule import next_poll, report_date
 from updater.service.web import serving
 
@@ -74,7 +75,9 @@ def test_the_service_rests_reports_once_a_night_and_survives_its_clock(played, f
 def test_a_lost_copy_a_dead_worker_and_a_new_config_need_no_help(played, home):
     played.after()
     home.history.unlink()
-    played.after(seconds=15)
+    with capture_logs() as logs:
+        played.after(seconds=15)
+    assert "published again" in logs[0]["remark"]
     assert column(home, "SELECT count(*) FROM latest_odds") == [6]
     played.service.worker.interrupt()
     played.after(hours=7)
@@ -192,10 +195,23 @@ def test_one_daemon_to_a_home_with_writes_beside_it_and_a_clean_stop(
         assert f"process {daemon.pid}" in cli("run", code=1).err
         cli("deduct", TINY, "Cindervale", 3, "--date", "2023-09-01")
         wait_until((running.reports / "latest").exists, "the report")
+        assert cli("status").err == ""
         daemon.send_signal(number)
         assert daemon.wait() == 0
         assert "stopping" in [json.loads(line)["event"] for line in daemon.stderr]
+    assert cli("status").err == ""
     cli("verify")
+
+
+def test_status_tells_of_a_daemon_that_was_killed(cli, running, monkeypatch):
+    monkeypatch.setenv("SEASONCAST_SERVICE__PORT", "0")
+    with process(*COMMAND, "run", stderr=subprocess.PIPE) as daemon:
+        daemon.stderr.readline()
+        daemon.kill()
+        daemon.wait()
+    assert "was killed" in cli("status").err
+    with only_daemon(running):
+        assert cli("status").err == ""
 
 
 @pytest.mark.parametrize(

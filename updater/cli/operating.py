@@ -19,9 +19,9 @@ commands = typer.Typer()
 def status(format: FormatOption = "table", home: HomeOption = None) -> None:
     """Show each league's progress, and anything that needs you."""
     from updater.queries.status import status
-    from updater.service.memory import recall
+    from updater.service.presence import daemon_faults
 
-    for fault in recall(Home.find(home), "faults").values():
+    for fault in daemon_faults(Home.find(home)):
         say(f"The daemon has a problem:\n{paragraph(fault, indent=2)}\n")
     with history(home) as db:
         rows = status(db, Home.find(home), system_clock())

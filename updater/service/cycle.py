@@ -124,7 +124,9 @@ class Service:
             self._follow(scrub=False)
 
     def _follow(self, *, scrub: bool) -> None:
-        leagues = self.worker.run(tasks.followed, self._order(), self.named, scrub)
+        leagues, remarks = self.worker.run(tasks.followed, self._order(), self.named, scrub)
+        for remark in remarks:
+            logger.info("noticed", remark=remark)
         self._due = {league: self._due.get(league, self._last_look) for league in leagues}
         self.problems = {league: self.problems.get(league, ()) for league in leagues}
 

@@ -1,23 +1,19 @@
-"""Runs the service until it is told to stop: one daemon to a home."""
+"""Runs the service until it is told to stop."""
 
 import logging
-import os
 import signal
-import socket
 import sys
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack
 from datetime import UTC, timedelta
 
 import structlog
 from apscheduler.schedulers.background import BackgroundScheduler
-from filelock import FileLock, Timeout
 
-from updater.errors import SeasoncastError
 from updater.home import Home, system_clock
 from updater.service.cycle import Service
-from updater.service.memory import forget, recall, remember
+from updater.service.presence import only_daemon
 from updater.service.web import serving
 
 logger = structlog.get_logger()
@@ -64,26 +60,6 @@ def keep_running(service: Service, stop: threading.Event, tick_seconds: float) -
         impatience.start()
         scheduler.shutdown()
         impatience.cancel()
-
-
-@contextmanager
-def only_daemon(home: Home) -> Iterator[None]:
-    home.path.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(home.path / ".daemon.lock")  # not in `private`, which may be moved aside
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        other = recall(home, "daemon").get("name", "another daemon")
-        raise SeasoncastError(
-            f"{home.path} is already served by {other}. Stop that first."
-        ) from None
-    try:
-        name = f"process {os.getpid()} on {socket.gethostname()}, since {system_clock():%F %R} UTC"
-        remember(home, "daemon", {"name": name})
-        yield
-    finally:
-        forget(home, "faults")
-        lock.release()
 
 
 def configure_logs() -> None:

@@ -2,7 +2,7 @@
 
 import logging
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from typing import Any, NamedTuple
@@ -54,7 +54,7 @@ def send_what_is_new(
     seen: dict[str, int] = memory.get("forecasts", {})  # the last that was looked at, by league
     notices = [Notice(*waiting) for waiting in memory.get("waiting", ())][-MOST_WAITING:]
     found, leagues = troubles(job.home, account, job.clock())
-    notices += _alarms(found, leagues)
+    notices += _alarms(found, leagues, memory.get("sent", ()))
     if leagues:
         with opening(job.home) as db:
             for league in leagues:
@@ -95,9 +95,14 @@ def send_what_is_new(
     return failed, memory
 
 
-def _alarms(found: list[Trouble], leagues: list[Row]) -> Iterator[Notice]:
-    """One for each cause, so that a trouble that drags on does not hide a new one."""
+def _alarms(found: list[Trouble], leagues: list[Row], sent: Sequence[str]) -> Iterator[Notice]:
+    """One for each cause, so that a trouble that drags on hides no new one. Then the all-clear."""
     names = {"": "Seasoncast"} | {row["league"]: row["name"] for row in leagues}
+    for league in names if leagues else ():
+        was_raised = any(f" stale {league} " in key for key in sent)
+        if was_raised and all(trouble.league != league for trouble in found):
+            title = f"{names[league]} is back to normal"
+            yield Notice("stale", f"clear {league}", title, "The trouble is over.")
     for league, cause in dict.fromkeys(trouble[:2] for trouble in found):
         body = "\n".join(trouble.text for trouble in found if trouble[:2] == (league, cause))
         title = f"{names.get(league, league)} needs attention"

@@ -30,12 +30,13 @@ class Polled(NamedTuple):
     match_ends: Sequence[datetime]
 
 
-def followed(order: Order, named: Sequence[str], scrub: bool) -> list[str]:
-    """Opening the store also publishes it again, if the copy has been lost or touched."""
+def followed(order: Order, named: Sequence[str], scrub: bool) -> tuple[list[str], list[str]]:
+    """The leagues, and remarks: opening the store publishes a lost or touched copy again."""
     from updater.actions.leagues import setups_for
 
-    with order.job.writing_if_any(scrub=scrub) as db:
-        return [setup.league.slug for setup in setups_for(db, order.settings, named)]
+    remarks: list[str] = []
+    with order.job._replace(remark=remarks.append).writing_if_any(scrub=scrub) as db:
+        return [setup.league.slug for setup in setups_for(db, order.settings, named)], remarks
 
 
 def poll(order: Order, leagues: Sequence[str]) -> list[Polled]:
