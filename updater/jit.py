@@ -6,7 +6,7 @@ Its own cache spares the compiling, but is only looked at after tracing.
 import zlib
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from functools import cache, partial
+from functools import lru_cache, partial
 from hashlib import sha256
 from typing import Any
 
@@ -28,7 +28,7 @@ def traced_once(function: Callable[..., Any], returns: type) -> Callable[..., An
     """`jax.jit` for a function of the core. Keywords are static, and told apart by their repr."""
     jax.export.register_namedtuple_serialization(returns, serialized_name=returns.__name__)
 
-    @cache
+    @lru_cache(8)  # each holds about ten megabytes
     def specialised(**static: Hashable) -> Callable[..., Any]:
         def call(*arguments: Any) -> Any:
             leaves, tree = jax.tree.flatten(arguments)

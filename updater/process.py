@@ -1,12 +1,15 @@
 """Settings for a whole process. The command and the daemon's worker use them; the API does not."""
 
 import atexit
+import ctypes
 import gc
 import os
+import sys
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
+M_ARENA_MAX = -8  # in glibc's malloc.h
 TRACED_SOURCE = ("arrays.py", "jit.py", "league/*.py", "model/*.py", "simulation/*.py")
 trace_folder: Path | None = None  # for the traces of this source, once the process is set up
 
@@ -31,6 +34,9 @@ def prepare_for_heavy_work() -> None:
     # rate, and again at exit, takes a fifth of an update.
     gc.set_threshold(200_000, 50)
     atexit.register(gc.freeze)
+    if sys.platform == "linux":
+        # Otherwise each of XLA's and DuckDB's threads keeps a heap that no other can reuse.
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, os.cpu_count() or 1)
 
 
 @cache

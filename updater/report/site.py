@@ -10,9 +10,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-import duckdb
 from filelock import FileLock
 
+from storage.errors import StorageError
 from storage.files import replacing
 from storage.reader import reading
 from storage.tables import Connection, Row, select
@@ -52,8 +52,7 @@ def write_report(home: Home, edition: Edition) -> Written:
     latest, dated = home.reports / "latest", home.reports / edition.day.isoformat()
     with FileLock(home.private / "report.lock"):
         draft, library = _cleared(home.reports / ".draft"), _shared_library(home)
-        with reading(home.history) as db:
-            failures = _build(db, draft, latest, edition)
+        failures = _build(home, draft, latest, edition)
         if edition.dated and not dated.exists():
             archive = _cleared(home.reports / ".archive")
             shutil.copytree(draft, archive)
@@ -69,22 +68,17 @@ def write_report(home: Home, edition: Edition) -> Written:
     return Written(latest / "index.html", failures)
 
 
-def _build(db: Connection, folder: Path, last: Path, edition: Edition) -> list[str]:
+def _build(home: Home, folder: Path, last: Path, edition: Edition) -> list[str]:
     folder.mkdir()
-    everything, failures, problems = [], [], edition.problems
-    query = "SELECT newest.* FROM stored.newest_forecasts AS newest JOIN leagues USING (league)"
-    for forecast in select(db, f"{query} ORDER BY country, name"):
-        slug = forecast["league"]
+    everything, failures = [], []
+    with reading(home.history) as db:
+        query = "FROM leagues SEMI JOIN stored.newest_forecasts USING (league)"
+        slugs = [row["league"] for row in select(db, f"{query} ORDER BY country, name")]
+    for slug in slugs:
         try:
-            facts = gather(db, forecast, edition.day, edition.now)
-            if edition.leagues and slug not in edition.leagues and (last / slug).exists():
-                shutil.copytree(last / slug, folder / slug)
-            else:
-                _write_figures(db, facts, edition, folder / slug, last / slug)
-                for name, text in pages.league_files(facts, edition.day, problems.get(slug, ())):
-                    (folder / slug / name).write_text(text, "utf-8")
-            everything.append(facts)
-        except (OSError, duckdb.IOException):
+            with reading(home.history) as db:  # afresh, so that DuckDB lets go of what it has read
+                everything.append(_write_league(db, slug, edition, folder / slug, last / slug))
+        except (OSError, StorageError):
             raise
         except Exception as error:  # one league's fault must not cost the others their report
             failures.append(f"{slug} was left out of the report: {error!r}")
@@ -92,6 +86,18 @@ def _build(db: Connection, folder: Path, last: Path, edition: Edition) -> list[s
     for name, text in pages.site_files(everything, edition.day, edition.problems):
         (folder / name).write_text(text, "utf-8")
     return failures
+
+
+def _write_league(db: Connection, slug: str, edition: Edition, folder: Path, last: Path) -> Facts:
+    (forecast,) = select(db, "FROM stored.newest_forecasts WHERE league = ?", slug)
+    facts = gather(db, forecast, edition.day, edition.now)
+    if edition.leagues and slug not in edition.leagues and last.exists():
+        shutil.copytree(last, folder)
+    else:
+        _write_figures(db, facts, edition, folder, last)
+        for name, text in pages.league_files(facts, edition.day, edition.problems.get(slug, ())):
+            (folder / name).write_text(text, "utf-8")
+    return facts
 
 
 def _write_figures(
