@@ -6,6 +6,7 @@ import time
 import zlib
 from collections import defaultdict, deque
 from contextlib import suppress
+from functools import cache
 from importlib.metadata import version
 from typing import NamedTuple
 
@@ -48,6 +49,9 @@ class Response(NamedTuple):
     last_modified: str | None = None
 
 
+_ssl_context = cache(httpx.create_ssl_context)  # loading the certificates outlasts a quiet poll
+
+
 class Client:
     def __init__(self, deadline_seconds: float) -> None:
         self.deadline = deadline_seconds
@@ -57,6 +61,7 @@ class Client:
                 "Accept-Encoding": "gzip",
             },
             timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+            verify=_ssl_context(),
         )
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._halted: dict[str, FetchError] = {}
