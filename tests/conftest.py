@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import sys
 from datetime import date
 from pathlib import Path
@@ -16,6 +17,7 @@ from tests.support.service import NOW, Played
 from updater.cli import main
 from updater.home import Home
 from updater.process import prepare_for_heavy_work
+from updater.report.site import shared_library
 from updater.sources import client
 
 prepare_for_heavy_work()
@@ -83,17 +85,33 @@ def cli(monkeypatch, capsys):
 
 
 @pytest.fixture
-def running(cli, feed, home):
+def running(cli, feed, home, tmp_path_factory):
     """A home with one finished season of a six-team league, and five rounds of the next."""
-    configure(home)
     publish(feed, invented(2022))
     publish(feed, invented(2023), date(2023, 9, 12))
-    cli("update", TINY)
+    first = tmp_path_factory.getbasetemp() / "running"
+    if not first.exists():
+        configure(home)
+        cli("update", TINY)
+        shutil.copytree(home.path, first)
+    shutil.copytree(first, home.path, dirs_exist_ok=True)
+    feed.requests.clear()
     return home
 
 
+@pytest.fixture(scope="session")
+def chart_library(tmp_path_factory):
+    return shared_library(Home(tmp_path_factory.mktemp("charts")))
+
+
 @pytest.fixture
-def played(feed, home, monkeypatch):
+def bundled(home, chart_library):
+    """Spares a home's first report the second that it takes to bundle Vega."""
+    shutil.copytree(chart_library.parent, home.reports / "assets")
+
+
+@pytest.fixture
+def played(feed, home, bundled, monkeypatch):
     monkeypatch.setenv("SEASONCAST_SERVICE__PORT", "0")
     configure(home)
     publish(feed, invented(), NOW.date())

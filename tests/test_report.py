@@ -32,6 +32,7 @@ ODD_NAMES = [
     "[a](www.b.c) *d*",
     "Plain Town",
 ]
+pytestmark = pytest.mark.usefixtures("bundled")
 NIGHT = datetime(2023, 9, 5, 3, tzinfo=UTC)
 
 

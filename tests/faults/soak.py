@@ -73,6 +73,7 @@ def soak(feed, home, leagues, documents, first, last, seed=0):
     feed.documents |= {path: serve(path) for path in documents}
     service = Hurried(home, leagues, lambda: now[0])
     service.cycle()
+    gc.freeze()  # so that each night's collection sweeps only what the daemon has made since
     done = home.path / "done"
     with process(
         sys.executable, "-c", READER, home.history, done, stdout=subprocess.PIPE
@@ -80,6 +81,7 @@ def soak(feed, home, leagues, documents, first, last, seed=0):
         keep_running(service, stop, tick_seconds=0.02)
         done.touch()
         reads = reader.communicate()[0]
+    gc.unfreeze()
     structlog.reset_defaults()
     assert reader.returncode == 0 and int(reads) > 0
     nights = [str(first + timedelta(n)) for n in range((last - first).days + 1)]

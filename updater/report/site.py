@@ -51,7 +51,7 @@ def write_report(home: Home, edition: Edition) -> Written:
     home.reports.mkdir(parents=True, exist_ok=True)
     latest, dated = home.reports / "latest", home.reports / edition.day.isoformat()
     with FileLock(home.private / "report.lock"):
-        draft, library = _cleared(home.reports / ".draft"), _shared_library(home)
+        draft, library = _cleared(home.reports / ".draft"), shared_library(home)
         failures = _build(home, draft, latest, edition)
         if edition.dated and not dated.exists():
             archive = _cleared(home.reports / ".archive")
@@ -115,7 +115,7 @@ def _write_figures(
     (folder / ".figures").write_text(stamp)
 
 
-def _shared_library(home: Home) -> Path:
+def shared_library(home: Home) -> Path:
     path = home.reports / "assets" / f"vega-{version('vl-convert-python')}.js"
     if not path.exists():
         import vl_convert
