@@ -12,7 +12,7 @@ from pathlib import Path
 import structlog
 
 from benchmarks.speed import core, homes, interfaces, scaling
-from benchmarks.speed.timing import command
+from benchmarks.speed.timing import command, in_turns
 from benchmarks.tables import table
 from tests.support.feed import Feed, loopback_settings
 from updater.home import Home
@@ -20,18 +20,10 @@ from updater.home import Home
 PARTS = ("core", "alone", "crowd", "analyses", "scaling")
 
 
-def alone(league, folder):
-    home = Home(folder / league.slug)
+def first_load(league, home):
     homes.follow(home, league)
     league.rewind()
-    first = command(home, "update", league.slug, JAX_COMPILATION_CACHE_DIR=str(home.path / "cold"))
-    return {"First load, cold cache": first} | interfaces.every_interface(home, league)
-
-
-def in_crowd(league, crowd, folder):
-    return interfaces.every_interface(
-        Home(shutil.copytree(crowd.path, folder / f"crowd-{league.slug}")), league
-    )
+    return command(home, "update", league.slug, JAX_COMPILATION_CACHE_DIR=str(home.path / "cold"))
 
 
 def main(feed, data, yardstick, folder, parts):
@@ -42,16 +34,19 @@ def main(feed, data, yardstick, folder, parts):
     if "core" in parts:
         core.simulator(yardstick)
         core.one_round(data, Home(scratch))
-    columns = {}
+    columns, first_loads = {}, []
     for league in (usual, large):
         if "alone" in parts:
-            columns[league.slug] = alone(league, scratch)
+            home = Home(scratch / league.slug)
+            first_loads.append([league.slug, first_load(league, home)])
+            columns[league.slug] = interfaces.every_interface(home, league)
         if "crowd" in parts:
-            columns[f"{league.slug}, among fifty"] = in_crowd(league, crowd, scratch)
+            home = Home(shutil.copytree(crowd.path, scratch / f"crowd-{league.slug}"))
+            columns[f"{league.slug}, among fifty"] = interfaces.every_interface(home, league)
+    if first_loads:
+        table("First load", ["", "Cold cache"], first_loads)
     if columns:
-        labels = next(iter(columns.values()))
-        rows = ([label, *(costs.get(label, "") for costs in columns.values())] for label in labels)
-        table("Every interface", ["", *columns], rows)
+        table("Every interface", ["", *columns], in_turns(columns.values()))
     if "crowd" in parts:
         home = Home(shutil.copytree(crowd.path, scratch / "all"))
         for league in served:

@@ -37,14 +37,17 @@ def whole_season(slug):
 
 
 def simulator(yardstick):
-    """The best of five, as the yardstick takes it."""
-    baseline = runpy.run_path(yardstick)["seasons_per_second"]()
-    rows = [["yardstick", 380, f"{baseline:,.0f}", 1]]
+    """The best of five, as the yardstick takes it. The two take turns."""
+    seasons_per_second = runpy.run_path(yardstick)["seasons_per_second"]
+    rows = []
     for slug in SIMULATED:
         outlook = whole_season(slug)
+        forecast(outlook)
+        baseline = seasons_per_second()
         speed = SEASONS / min(in_process(forecast, outlook) for _ in range(5)).seconds
-        rows.append([slug, outlook.season.match_count, f"{speed:,.0f}", f"{speed / baseline:.1f}"])
-    table("Simulation", ["Rules", "Matches", "Seasons a second", "× yardstick"], rows)
+        figures = f"{baseline:,.0f}", f"{speed:,.0f}", f"{speed / baseline:.1f}"
+        rows.append([slug, outlook.season.match_count, *figures])
+    table("Simulation", ["Rules", "Matches", "Yardstick", "Seasons a second", "×"], rows)
 
 
 def rounds_of_last_season(league, seasons):

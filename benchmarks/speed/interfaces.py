@@ -1,11 +1,12 @@
 """Each way in to the product, for one league in one home. Each function yields labels and costs."""
 
 import re
+from copy import copy
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from benchmarks.speed.homes import YEAR, season_name
-from benchmarks.speed.timing import command, in_process, typical
+from benchmarks.speed.timing import command, in_process, repeated, typical
 from tests.support.homes import column
 from updater.api import History
 from updater.service.cycle import Service
@@ -17,12 +18,10 @@ WHERE league = ? AND season = ? AND stage = 'regular' AND status = 'played' ORDE
 
 
 def every_interface(home, league):
+    league = copy(league)  # another home may be following it, and counts its own rounds
     league.rewind()
-    return {
-        label: cost
-        for group in (updates, reads, python, entries, daemon)
-        for label, cost in group(home, league)
-    }
+    for group in (updates, reads, python, entries, daemon):
+        yield from group(home, league)
 
 
 def new_round(home, league):
@@ -36,9 +35,9 @@ def report_on_new_round(home, league):
 
 
 def updates(home, league):
-    yield "`update`, one new round", typical(new_round, home, league)
-    yield "`update`, nothing new", typical(command, home, "update", league.slug)
-    yield "`report`, after a new round", typical(report_on_new_round, home, league)
+    yield from repeated("`update`, one new round", new_round, home, league)
+    yield from repeated("`update`, nothing new", command, home, "update", league.slug)
+    yield from repeated("`report`, after a new round", report_on_new_round, home, league)
 
 
 def teams_of(home, league):
@@ -60,7 +59,7 @@ def reads(home, league):
         ["forecast", slug, "--assume", f"{host} 2-1 {visitor}"],
     ):
         label = " ".join([arguments[0], *(word for word in arguments[1:] if word[0] == "-")])
-        yield f"`{label}`", typical(command, home, *arguments)
+        yield from repeated(f"`{label}`", command, home, *arguments)
 
 
 def python(home, league):
@@ -75,7 +74,7 @@ def python(home, league):
         (history.match, slug, host, visitor),
         (history.status,),
     ):
-        yield f"`History.{call.__name__}`", typical(in_process, call, *arguments)
+        yield from repeated(f"`History.{call.__name__}`", in_process, call, *arguments)
 
 
 def entries(home, league):
@@ -123,8 +122,8 @@ def daemon(home, league):
         return cost
 
     service.cycle()
-    yield "The daemon's tick, with nothing due", typical(in_process, service.cycle)
-    yield "The daemon's cycle: a new worker and a new round", typical(poll, runs=2)
+    yield from repeated("The daemon's tick, with nothing due", in_process, service.cycle)
+    yield from repeated("The daemon's cycle: a new worker and a new round", poll, runs=2)
     service.worker.stop()
 
 

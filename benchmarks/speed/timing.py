@@ -5,6 +5,7 @@ import resource
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from statistics import median
 from typing import NamedTuple
 
@@ -35,8 +36,26 @@ def in_process(work, *arguments):
 
 def typical(measure, *arguments, runs=3):
     """The median, after one run that warms the caches."""
-    _, *costs = (measure(*arguments) for _ in range(runs + 1))
+    return middle([cost for _, cost in repeated("", measure, *arguments, runs=runs)])
+
+
+def repeated(label, measure, *arguments, runs=3):
+    measure(*arguments)  # warms the caches
+    for _ in range(runs):
+        yield label, measure(*arguments)
+
+
+def middle(costs):
     return Cost(*map(median, zip(*costs, strict=True)))
+
+
+def in_turns(columns):
+    """A row for each label. The columns take turns, so that a busy spell slows them all alike."""
+    runs = defaultdict(list)
+    for turn in zip(*columns, strict=True):
+        (label, *_), costs = zip(*turn, strict=True)
+        runs[label].append(costs)
+    return [[label, *map(middle, zip(*costs, strict=True))] for label, costs in runs.items()]
 
 
 if __name__ == "__main__":
