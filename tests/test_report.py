@@ -3,6 +3,7 @@
 import csv
 import html
 import json
+import re
 import shutil
 from datetime import UTC, date, datetime, timedelta
 from itertools import groupby
@@ -204,6 +205,25 @@ def test_the_archive_is_never_rewritten_and_is_pruned_by_count(cli, feed, latest
         "index.html",
         "latest",
     ]
+
+
+def test_a_report_of_one_league_keeps_the_others_and_is_not_archived(feed, home):
+    configure(home, TINY_CONFIG + TINY_CONFIG.replace("s.tiny", "s.other").replace("Tiny", "Other"))
+    first, later = (job_for(home, NIGHT + timedelta(days_on)) for days_on in (0, 7))
+    publish(feed, invented(clubs=ODD_NAMES), NIGHT.date())
+    update(first, [TINY, "other"])
+    latest = publish_report(first, [TINY, "other"]).path.parent
+    other = contents(latest / "other")
+    publish(feed, invented(clubs=ODD_NAMES), later.clock().date())
+    update(later, [TINY, "other"])
+    front = publish_report(later, [TINY]).path.read_text("utf-8")
+    assert contents(latest / "other") == other
+    assert re.findall(r">(\w+) League</a>.*?(\d+) of 30", front, re.S) == [
+        ("Other", "12"),
+        ("Tiny", "15"),
+    ]
+    assert "<script>alert" not in front and "&lt;script&gt;alert" in front
+    assert [path.name for path in home.reports.glob("2023-*")] == ["2023-09-05"]
 
 
 def test_a_report_that_fails_leaves_no_part_of_itself(feed, latest, home, monkeypatch):

@@ -22,6 +22,7 @@ PAGES = {
     "match.html": "Any match",
     "model.html": "The model",
 }
+CARD = ".card"  # a league's part of the front page, kept so that it need not be read again
 
 
 @cache
@@ -62,6 +63,7 @@ def league_files(facts: Facts, day: date, problems: Sequence[str]) -> Iterator[t
     }
     for page in PAGES:
         yield page, templates().get_template(f"league/{page}").render(context, page=page)
+    yield CARD, templates().get_template("league/card.html").render(context)
     yield "report.md", templates(markdown=True).get_template("league/report.md").render(context)
     tables = {
         "odds": [_flat(team) for team in facts.teams],
@@ -90,11 +92,11 @@ def _flat(row: Row) -> Row:
 
 
 def site_files(
-    leagues: Sequence[Facts], day: date, problems: Mapping[str, Sequence[str]]
+    cards: Mapping[str, str], day: date, problems: Mapping[str, Sequence[str]]
 ) -> Iterator[tuple[str, str]]:
     yield (
         "index.html",
-        templates().get_template("index.html").render(leagues=leagues, day=day, problems=problems),
+        templates().get_template("index.html").render(cards=cards, day=day, problems=problems),
     )
     for name in ("report.css", "report.js"):
         yield name, static(name)

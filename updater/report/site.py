@@ -23,6 +23,7 @@ from updater.report.figures import figure_files
 from updater.simulation.outlook import Outlook
 
 DATED = "[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]"
+WITH_ODDS = "FROM leagues SEMI JOIN stored.newest_forecasts USING (league) ORDER BY country, name"
 LIBRARY, BUNDLE = "vega.js", "window.vegaEmbed = vegaEmbed;"
 # A dated report loads the one shared copy, which is larger than everything else in it.
 LIBRARY_LOADER = """\
@@ -41,6 +42,9 @@ class Edition(NamedTuple):
     keep: int  # dated reports; zero for all
     outlook_behind: Callable[[Connection, Row], Outlook]  # a stored forecast's inputs
 
+    def rewrites(self, league: str) -> bool:
+        return not self.leagues or league in self.leagues
+
 
 class Written(NamedTuple):
     path: Path
@@ -52,8 +56,11 @@ def write_report(home: Home, edition: Edition) -> Written:
     latest, dated = home.reports / "latest", home.reports / edition.day.isoformat()
     with FileLock(home.private / "report.lock"):
         draft, library = _cleared(home.reports / ".draft"), shared_library(home)
-        failures = _build(home, draft, latest, edition)
-        if edition.dated and not dated.exists():
+        with reading(home.history) as db:
+            slugs = [row["league"] for row in select(db, WITH_ODDS)]
+        failures = _build(home, slugs, draft, latest, edition)
+        whole = all(map(edition.rewrites, slugs))
+        if edition.dated and whole and not dated.exists():
             archive = _cleared(home.reports / ".archive")
             shutil.copytree(draft, archive)
             (archive / LIBRARY).write_text(LIBRARY_LOADER.format(library.name))
@@ -68,36 +75,33 @@ def write_report(home: Home, edition: Edition) -> Written:
     return Written(latest / "index.html", failures)
 
 
-def _build(home: Home, folder: Path, last: Path, edition: Edition) -> list[str]:
+def _build(home: Home, slugs: list[str], folder: Path, last: Path, edition: Edition) -> list[str]:
     folder.mkdir()
-    everything, failures = [], []
-    with reading(home.history) as db:
-        query = "FROM leagues SEMI JOIN stored.newest_forecasts USING (league)"
-        slugs = [row["league"] for row in select(db, f"{query} ORDER BY country, name")]
+    cards, failures = {}, []
     for slug in slugs:
         try:
-            with reading(home.history) as db:  # afresh, so that DuckDB lets go of what it has read
-                everything.append(_write_league(db, slug, edition, folder / slug, last / slug))
+            _write_league(home, slug, edition, folder / slug, last / slug)
+            cards[slug] = (folder / slug / pages.CARD).read_text("utf-8")
         except (OSError, StorageError):
             raise
         except Exception as error:  # one league's fault must not cost the others their report
             failures.append(f"{slug} was left out of the report: {error!r}")
             _cleared(folder / slug)
-    for name, text in pages.site_files(everything, edition.day, edition.problems):
+    for name, text in pages.site_files(cards, edition.day, edition.problems):
         (folder / name).write_text(text, "utf-8")
     return failures
 
 
-def _write_league(db: Connection, slug: str, edition: Edition, folder: Path, last: Path) -> Facts:
-    (forecast,) = select(db, "FROM stored.newest_forecasts WHERE league = ?", slug)
-    facts = gather(db, forecast, edition.day, edition.now)
-    if edition.leagues and slug not in edition.leagues and last.exists():
+def _write_league(home: Home, slug: str, edition: Edition, folder: Path, last: Path) -> None:
+    if not edition.rewrites(slug) and (last / pages.CARD).exists():
         shutil.copytree(last, folder)
-    else:
+        return
+    with reading(home.history) as db:  # afresh, so that DuckDB lets go of what it has read
+        (forecast,) = select(db, "FROM stored.newest_forecasts WHERE league = ?", slug)
+        facts = gather(db, forecast, edition.day, edition.now)
         _write_figures(db, facts, edition, folder, last)
-        for name, text in pages.league_files(facts, edition.day, edition.problems.get(slug, ())):
-            (folder / name).write_text(text, "utf-8")
-    return facts
+    for name, text in pages.league_files(facts, edition.day, edition.problems.get(slug, ())):
+        (folder / name).write_text(text, "utf-8")
 
 
 def _write_figures(
