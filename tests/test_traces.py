@@ -1,5 +1,6 @@
 """The cache of traced and compiled code, through whole processes."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import updater
 from tests.support.feed import publish
 from tests.support.leagues import TINY, invented
 from tests.support.processes import COMMAND
+from updater.process import TRACED_SOURCE
 
 WHAT_IF = ("forecast", TINY, "--assume", "Cindervale 9-0 Elverstone", "--format", "csv")
 
@@ -55,3 +57,10 @@ def test_changed_source_never_meets_an_older_trace(running, tmp_path):
     goals = tmp_path / "updater/simulation/goals.py"
     goals.write_text(goals.read_text("utf-8").replace("MOST_GOALS = 10", "MOST_GOALS = 3"), "utf-8")
     assert odds(sys.executable, "-m", "updater.cli", cwd=tmp_path) != before
+
+
+def test_the_traced_source_includes_all_that_it_imports():
+    root = Path(updater.__file__).parent
+    texts = [path.read_text("utf-8") for each in TRACED_SOURCE for path in root.glob(each)]
+    imported = set(re.findall(r"(?:from|import) updater(?:\.| import )(\w+)", "".join(texts)))
+    assert imported - {"errors", "process"} == {re.match(r"\w+", each)[0] for each in TRACED_SOURCE}

@@ -50,8 +50,8 @@ def _kept(key: str, trace: Callable[[], jax.export.Exported]) -> jax.export.Expo
     path = process.trace_folder / sha256(key.encode()).hexdigest()
     with suppress(OSError, zlib.error):  # zlib's checksum finds a torn or damaged file
         return jax.export.deserialize(bytearray(zlib.decompress(path.read_bytes())))
-    traced = trace()
+    packed = trace().serialize()
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(zlib.compress(traced.serialize()))
-    return traced
+        path.write_bytes(zlib.compress(packed))
+    return jax.export.deserialize(packed)  # as later runs will see it, or they would compile again
