@@ -1,6 +1,6 @@
 """Stores why each league's odds moved. It takes a dozen simulations, so it waits for the report."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 
 from storage import history, log
 from storage.store import transaction
@@ -9,10 +9,11 @@ from updater.queries.opening import opening
 from updater.steps.job import Job
 
 
-def explain(job: Job, leagues: Sequence[str] = ()) -> None:
+def explain(job: Job, skipped: Collection[str] = ()) -> None:
     """The work is done on the published copy, so that other commands can write meanwhile."""
     with job.amending() as db:
-        newest = (history.newest_forecast(db, league) for league in leagues or log.leagues(db))
+        leagues = (league for league in log.leagues(db) if league not in skipped)
+        newest = (history.newest_forecast(db, league) for league in leagues)
         due = [made for made in newest if made and not history.is_explained(db, made["forecast"])]
     found = {}
     for done, made in enumerate(due):

@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cache
 from importlib.metadata import version
@@ -91,13 +91,8 @@ def _flat(row: Row) -> Row:
     return {name: value for name, value in row.items() if name not in added}
 
 
-def site_files(
-    cards: Mapping[str, str], day: date, problems: Mapping[str, Sequence[str]]
-) -> Iterator[tuple[str, str]]:
-    yield (
-        "index.html",
-        templates().get_template("index.html").render(cards=cards, day=day, problems=problems),
-    )
+def site_files(cards: Sequence[str], day: date) -> Iterator[tuple[str, str]]:
+    yield "index.html", templates().get_template("index.html").render(cards=cards, day=day)
     for name in ("report.css", "report.js"):
         yield name, static(name)
 

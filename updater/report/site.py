@@ -4,7 +4,7 @@ Each is built under a dotted name and then renamed, so it appears whole or not a
 """
 
 import shutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -23,7 +23,6 @@ from updater.report.figures import figure_files
 from updater.simulation.outlook import Outlook
 
 DATED = "[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]"
-WITH_ODDS = "FROM leagues SEMI JOIN stored.newest_forecasts USING (league) ORDER BY country, name"
 LIBRARY, BUNDLE = "vega.js", "window.vegaEmbed = vegaEmbed;"
 # A dated report loads the one shared copy, which is larger than everything else in it.
 LIBRARY_LOADER = """\
@@ -38,12 +37,9 @@ class Edition(NamedTuple):
     dated: bool  # whether it may be that day's report in the archive
     now: datetime
     problems: Mapping[str, Sequence[str]]  # by league
-    leagues: Sequence[str]  # to write anew; empty for all
+    untouched: Collection[str]  # leagues whose pages stay as they are
     keep: int  # dated reports; zero for all
     outlook_behind: Callable[[Connection, Row], Outlook]  # a stored forecast's inputs
-
-    def rewrites(self, league: str) -> bool:
-        return not self.leagues or league in self.leagues
 
 
 class Written(NamedTuple):
@@ -51,16 +47,17 @@ class Written(NamedTuple):
     failures: list[str]
 
 
+def reported_leagues(home: Home) -> set[str]:
+    return {card.parent.name for card in home.reports.glob(f"latest/*/{pages.CARD}")}
+
+
 def write_report(home: Home, edition: Edition) -> Written:
     home.reports.mkdir(parents=True, exist_ok=True)
     latest, dated = home.reports / "latest", home.reports / edition.day.isoformat()
     with FileLock(home.private / "report.lock"):
         draft, library = _cleared(home.reports / ".draft"), shared_library(home)
-        with reading(home.history) as db:
-            slugs = [row["league"] for row in select(db, WITH_ODDS)]
-        failures = _build(home, slugs, draft, latest, edition)
-        whole = all(map(edition.rewrites, slugs))
-        if edition.dated and whole and not dated.exists():
+        failures = _build(home, draft, latest, edition)
+        if edition.dated and not edition.untouched and not dated.exists():
             archive = _cleared(home.reports / ".archive")
             shutil.copytree(draft, archive)
             (archive / LIBRARY).write_text(LIBRARY_LOADER.format(library.name))
@@ -75,25 +72,28 @@ def write_report(home: Home, edition: Edition) -> Written:
     return Written(latest / "index.html", failures)
 
 
-def _build(home: Home, slugs: list[str], folder: Path, last: Path, edition: Edition) -> list[str]:
+def _build(home: Home, folder: Path, last: Path, edition: Edition) -> list[str]:
     folder.mkdir()
-    cards, failures = {}, []
+    cards, failures = [], []
+    with reading(home.history) as db:
+        query = "FROM leagues SEMI JOIN stored.newest_forecasts USING (league)"
+        slugs = [row["league"] for row in select(db, f"{query} ORDER BY country, name")]
     for slug in slugs:
         try:
             _write_league(home, slug, edition, folder / slug, last / slug)
-            cards[slug] = (folder / slug / pages.CARD).read_text("utf-8")
+            cards.append((folder / slug / pages.CARD).read_text("utf-8"))
         except (OSError, StorageError):
             raise
         except Exception as error:  # one league's fault must not cost the others their report
             failures.append(f"{slug} was left out of the report: {error!r}")
             _cleared(folder / slug)
-    for name, text in pages.site_files(cards, edition.day, edition.problems):
+    for name, text in pages.site_files(cards, edition.day):
         (folder / name).write_text(text, "utf-8")
     return failures
 
 
 def _write_league(home: Home, slug: str, edition: Edition, folder: Path, last: Path) -> None:
-    if not edition.rewrites(slug) and (last / pages.CARD).exists():
+    if slug in edition.untouched:
         shutil.copytree(last, folder)
         return
     with reading(home.history) as db:  # afresh, so that DuckDB lets go of what it has read
