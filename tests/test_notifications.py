@@ -102,11 +102,11 @@ def test_a_daemon_that_cannot_work_says_so_once(cli, alarmed, inbox, home):
     for _ in range(3):
         alarmed.after(hours=7)
     ((title, body),) = inbox.messages()
-    assert title == "Seasoncast needs attention" and "store.duckdb" in body
+    assert title == "The Seasoncast daemon needs attention" and "store.duckdb" in body
     assert "store.duckdb" in cli("status").err
     shutil.rmtree(home.private)
     alarmed.after(hours=7)
-    assert inbox.titles() == ["Seasoncast is back to normal"] and cli("status").err == ""
+    assert inbox.titles() == ["The Seasoncast daemon is back to normal"] and cli("status").err == ""
 
 
 def test_a_memory_that_cannot_be_written_repeats_nothing(running, inbox):
@@ -114,7 +114,7 @@ def test_a_memory_that_cannot_be_written_repeats_nothing(running, inbox):
     job, account = job_for(running, NOW), Account({"cycle": "No space left on device"}, {})
     _, memory = send_what_is_new(job, account, None)
     send_what_is_new(job, account, None, memory)
-    assert inbox.titles() == ["Seasoncast needs attention"]
+    assert inbox.titles() == ["The Seasoncast daemon needs attention"]
 
 
 def test_a_mistyped_url_is_reported_to_the_old_one(alarmed, inbox, home):

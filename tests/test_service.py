@@ -13,7 +13,7 @@ from structlog.testing import capture_logs
 
 from tests.support.feed import publish
 from tests.support.homes import column, configure, damage
-from tests.support.leagues import TINY, TINY_CONFIG, invented
+from tests.support.leagues import TINY, TINY_CONFIG, as_csv, invented
 from tests.support.processes import COMMAND, process, wait_until
 from tests.support.service import NOW
 from updater.home.settings import Service as ServiceSettings
@@ -146,12 +146,16 @@ def test_lost_reports_and_a_new_league_do_not_wait_for_the_night(played, feed, h
     assert (home.reports / "latest/twin").exists()
 
 
-def test_a_followed_league_without_a_source_is_a_problem(cli, played, home):
+def test_a_followed_league_without_a_source_is_a_problem(cli, played, home, tmp_path):
     played.after()
     configure(home, f"{TINY_CONFIG}\n[leagues.bare]\nrules = {{ teams = 6, relegated = 1 }}")
     played.after(seconds=15)
     (problem,) = health(played.service)["problems"]
     assert problem.startswith("bare: no source is on") and problem in cli("update", code=1).err
+    assert "no source is on" in cli("status").out
+    (tmp_path / "results.csv").write_text(as_csv(invented()))
+    cli("import", "bare", tmp_path / "results.csv")
+    assert "no source" not in cli("status").out
 
 
 def test_damaged_notes_stop_nothing(cli, played, home):
@@ -209,6 +213,10 @@ def test_status_tells_of_a_daemon_that_was_killed(cli, running, monkeypatch):
         daemon.stderr.readline()
         daemon.kill()
         daemon.wait()
+    assert "was killed" in cli("status").err
+    with monkeypatch.context() as mistaken:
+        mistaken.setenv("SEASONCAST_TIMEZONE", "london")
+        assert subprocess.run([*COMMAND, "run"], capture_output=True).returncode
     assert "was killed" in cli("status").err
     with only_daemon(running):
         assert cli("status").err == ""

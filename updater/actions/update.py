@@ -9,7 +9,7 @@ from updater.actions.leagues import setups_for
 from updater.actions.outcome import Outcome, outcome_of
 from updater.pipeline import Changes, run_league
 from updater.sources import held
-from updater.sources.checks import Check, load_checks, save_checks
+from updater.sources.checks import ANY_SOURCE, Check, load_checks, save_checks
 from updater.sources.fetch import Trip, enabled_sources, fetch
 from updater.steps.job import Job
 from updater.steps.setup import Setup
@@ -30,7 +30,9 @@ def update(
     job.progress("Fetching", 0, 1)
     fetch(trips, job.home, job.settings, job.clock())
     if not (job.home.has_log or any(trip.replies for trip in trips)):
-        return [_with_fetch_problems(Outcome(t.league.slug, Changes(), ""), job, t) for t in trips]
+        for trip in trips:
+            _insist_on_a_source(job, trip)
+        return [_with_fetch_problems(Outcome(t.league.slug, Changes(), ""), t) for t in trips]
     with job.writing() as db:
         outcomes = [_finish(db, job, *pair) for pair in zip(setups, trips, strict=True)]
         for setup, outcome in zip(setups[:-1], outcomes, strict=False):
@@ -73,6 +75,9 @@ def _finish(db: Connection, job: Job, setup: Setup, trip: Trip) -> Outcome:
     except Exception as error:
         changes = Changes()
         trip.checks[PIPELINE] = Check(*PIPELINE, job.clock(), f"it failed with {error!r}")
+    outcome = outcome_of(db, slug, changes)
+    if not outcome.has_matches:
+        _insist_on_a_source(job, trip)
     enabled = {source.name for source in enabled_sources(setup.league, job.settings)}
     resting = enabled - {source for source, _ in trip.asked}
     current = {
@@ -81,16 +86,21 @@ def _finish(db: Connection, job: Job, setup: Setup, trip: Trip) -> Outcome:
         if key in trip.asked or key[0] in resting or not check.problem
     }
     save_checks(job.home, slug, current)
-    return _with_fetch_problems(outcome_of(db, slug, changes), job, trip)
+    return _with_fetch_problems(outcome, trip)
 
 
-def _with_fetch_problems(outcome: Outcome, job: Job, trip: Trip) -> Outcome:
+def _insist_on_a_source(job: Job, trip: Trip) -> None:
+    own_files = job.settings.league(trip.league.slug).files
+    if not (own_files or enabled_sources(trip.league, job.settings)):
+        problem = "no source is on for it. Use `seasoncast import`, or set `files` for it"
+        trip.asked.add(ANY_SOURCE)
+        trip.checks[ANY_SOURCE] = Check(*ANY_SOURCE, job.clock(), problem)
+
+
+def _with_fetch_problems(outcome: Outcome, trip: Trip) -> Outcome:
     problems = [
         trip.checks[key].describe() for key in sorted(trip.asked) if trip.checks[key].problem
     ]
     checks = [trip.checks[key] for key in trip.asked - {PIPELINE}]
-    own_files = job.settings.league(trip.league.slug).files
-    if not (own_files or outcome.has_matches or enabled_sources(trip.league, job.settings)):
-        problems.append("no source is on for it. Use `seasoncast import`, or set `files` for it.")
     offline = bool(checks) and all(check.unreachable for check in checks)
     return outcome._replace(problems=[*problems, *outcome.problems], offline=offline)

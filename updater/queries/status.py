@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from storage.tables import Connection, Row, saved_query, select
 from updater.home import Home
-from updater.sources.checks import checked_leagues, load_checks
+from updater.sources.checks import ANY_SOURCE, checked_leagues, load_checks
 from updater.sources.held import held_replies
 
 LONGEST_BREAK = timedelta(days=45)
@@ -18,7 +18,10 @@ def status(db: Connection, home: Home, now: datetime) -> list[Row]:
     disputed = _by_league(db, "FROM matches WHERE disagreement IS NOT NULL ORDER BY day DESC")
     for row in rows:
         league = row["league"]
-        checks = load_checks(home, league).values()
+        checked = load_checks(home, league)
+        if row["season"]:
+            checked.pop(ANY_SOURCE, None)  # matches have been imported since
+        checks = checked.values()
         row["checked_at"] = max((check.at for check in checks), default=None)
         failing, held = [check for check in checks if check.problem], held_replies(home, league)
         overdue = _overdue(row, coming[league], now)

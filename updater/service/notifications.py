@@ -97,7 +97,7 @@ def send_what_is_new(
 
 def _alarms(found: list[Trouble], leagues: list[Row], sent: Sequence[str]) -> Iterator[Notice]:
     """One for each cause, so that a trouble that drags on hides no new one. Then the all-clear."""
-    names = {"": "Seasoncast"} | {row["league"]: row["name"] for row in leagues}
+    names = {"": "The Seasoncast daemon"} | {row["league"]: row["name"] for row in leagues}
     for league in names if leagues else ():
         was_raised = any(f" stale {league} " in key for key in sent)
         if was_raised and all(trouble.league != league for trouble in found):

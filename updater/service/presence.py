@@ -25,13 +25,18 @@ def only_daemon(home: Home) -> Iterator[None]:
         raise SeasoncastError(
             f"{home.path} is already served by {other}. Stop that first."
         ) from None
+    killed = recall(home, "daemon")
     try:
         name = f"process {os.getpid()} on {socket.gethostname()}, since {system_clock():%F %R} UTC"
         remember(home, "daemon", {"name": name})
         yield
+        killed = {}
     finally:
         forget(home, "faults")
-        forget(home, "daemon")
+        if killed:  # and this one failed to take its place
+            remember(home, "daemon", killed)
+        else:
+            forget(home, "daemon")
         lock.release()
 
 

@@ -20,10 +20,12 @@ class Check(NamedTuple):
     unreachable: bool = False
 
     def describe(self) -> str:
-        return f"{self.source}'s {self.document}: {self.problem}."
+        subject = f"{self.source}'s {self.document}: " if self.document else ""
+        return f"{subject}{self.problem}."
 
 
 Checks = dict[tuple[str, str], Check]  # by source and document
+ANY_SOURCE = ("seasoncast", "")  # fails for a league that has neither a source nor a match
 
 
 def _path(home: Home, league: str) -> Path:
