@@ -115,13 +115,13 @@ def audit(
     with history(home) as db, showing_progress() as progress:
         from updater.queries.accuracy import audit
 
-        progress("Waiting for NUTS, which takes about a minute", 0, 1)
+        progress("Waiting for NUTS", 0, 1)
         rows = audit(db, league, draws)
     readable = [
         {
             "Quantity": r["quantity"],
-            "Mean": f"{r['mean_gap']:.4f}",
-            "Standard deviation": f"{r['sd_gap']:.1%}",
+            "In the mean": f"{r['mean_gap']:.4f}",
+            "In the spread, relative": f"{r['sd_gap']:.1%}",
         }
         for r in rows
     ]

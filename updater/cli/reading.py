@@ -63,7 +63,7 @@ def forecast(
     league: LeagueArgument,
     as_of: AsOfOption = None,
     simulations: Annotated[
-        int | None, typer.Option(help="Simulate this many seasons afresh.")
+        int | None, typer.Option(help="Give the odds from this many simulated seasons.")
     ] = None,
     assume: Annotated[
         list[str] | None,
