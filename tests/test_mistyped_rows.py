@@ -71,6 +71,7 @@ def test_repeated_meetings_are_told_apart_in_partial_files(home, load):
     assert [tuple(row.values()) for row in rows] == [("2023-08-19", 2), ("2023-11-04", 0)]
 
 
+@pytest.mark.usefixtures("bundled")
 def test_undoing_the_import_that_began_a_season_brings_back_the_last_one(cli, home, tmp_path):
     configure(home)
     for year in (2022, 2023):

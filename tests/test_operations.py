@@ -41,6 +41,7 @@ def test_verify_finds_what_was_changed(cli, running, statement, fault):
     assert fault in cli("verify", code=1).err
 
 
+@pytest.mark.usefixtures("bundled")
 def test_verify_finds_an_altered_explanation(cli, running):
     cli("report")
     cli("verify")
@@ -108,6 +109,7 @@ def test_a_migration_backs_up_first_and_is_all_or_nothing(cli, running, monkeypa
         assert db.sql("SELECT format FROM stored.format").fetchall() == [(len(shipped),)]
 
 
+@pytest.mark.usefixtures("bundled")
 def test_duckdb_1_4_reads_every_view_and_documented_query(cli, running):
     from tests.test_docs import documented_queries
 

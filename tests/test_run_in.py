@@ -182,6 +182,7 @@ def test_what_ifs(cli, running):
     assert "no other home match" in cli("forecast", TINY, *twice, code=2).err
 
 
+@pytest.mark.usefixtures("bundled")
 def test_the_parts_of_a_move_sum_to_it_and_a_deduction_is_the_rest(cli, running):
     plain = cli.rows("forecast", TINY, "--show", "why")
     assert all(row["rest"] == pytest.approx(0, abs=1e-12) for row in plain)

@@ -3,6 +3,8 @@
 import json
 from datetime import date
 
+import pytest
+
 from tests.support.feed import publish
 from tests.support.homes import column, query, undo_last
 from tests.support.leagues import TINY, as_csv, invented
@@ -14,6 +16,7 @@ def races(home):
     return json.loads(script.removeprefix("window.league = ").rstrip(";\n"))["specs"]["title"]
 
 
+@pytest.mark.usefixtures("bundled")
 def test_an_undone_import_is_no_baseline_and_is_not_drawn(cli, feed, running, tmp_path):
     spared = Home(tmp_path / "spared")
     cli("backup", spared.path)
