@@ -1,6 +1,5 @@
 """Writes the reference pages from the code. Run `python -m docs.generate` after changing either."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -50,7 +49,7 @@ def _argument(parameter: Any) -> str:
 def _parameter(parameter: Any) -> str:
     if parameter.param_type_name == "argument":
         return f"| `{_argument(parameter)}` | {parameter.help or ''} |"
-    choices = ", ".join(f"`{word}`" for word in re.findall(r"'([^']+)'", _literal(parameter)))
+    choices = ", ".join(f"`{word}`" for word in getattr(parameter.type, "choices", ()))
     default = parameter.default and not parameter.is_flag and f"Default: `{parameter.default}`."
     notes = (
         parameter.help,
@@ -59,11 +58,6 @@ def _parameter(parameter: Any) -> str:
         parameter.required and "Required.",
     )
     return f"| `{parameter.opts[0]}` | {' '.join(filter(None, notes))} |"
-
-
-def _literal(parameter: Any) -> str:
-    annotation = str(parameter.type_descriptor.annotation)
-    return annotation if "Literal" in annotation else ""
 
 
 def views_page() -> str:

@@ -114,6 +114,13 @@ def test_light_commands_never_import_jax(running):
         assert output.endswith("False\n")
 
 
+def test_reads_load_neither_pydantic_nor_numpy(running):
+    for arguments in (["table", TINY], ["forecast", TINY], ["sql", "FROM seasons"], ["status"]):
+        command = [sys.executable, "-X", "importtime", "-m", "updater.cli", *arguments]
+        loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
+        assert "duckdb" in loaded and not {"pydantic", "numpy"} & set(loaded), arguments
+
+
 def test_odds_wait_until_every_club_has_appeared(cli, home, tmp_path):
     configure(home)
     (tmp_path / "first.csv").write_text(as_csv(invented()[:1]))
