@@ -34,7 +34,7 @@ def troubles(home: Home, account: Account, now: datetime) -> tuple[list[Trouble]
         explained = not home.has_log and any(account.polled.values())
         found += [] if explained else [Trouble("", "history", str(error))]
     for league, problems in account.polled.items():
-        if (row := rows.get(league)) and (row["season"] or row["problems"]):
+        if row := rows.get(league):
             found += [Trouble(league, *p) for p in zip(row["causes"], row["problems"], strict=True)]
         else:
             found += [Trouble(league, "poll", problem) for problem in problems]
