@@ -104,21 +104,25 @@ def test_every_view_and_column_has_a_comment(running):
     assert query(running, columns) and not query(running, f"{columns} AND comment IS NULL")
 
 
-def test_light_commands_never_import_jax(running):
+def modules_loaded_by(arguments):
     script = (
         "import sys, atexit; from updater.cli import main;"
-        "atexit.register(lambda: print('jax' in sys.modules)); main()"
+        "atexit.register(lambda: print(*sys.modules)); main()"
     )
+    output = subprocess.check_output([sys.executable, "-c", script, *arguments], text=True)
+    loaded = set(output.splitlines()[-1].split())
+    assert "duckdb" in loaded
+    return loaded
+
+
+def test_light_commands_never_import_jax(running):
     for arguments in (["update"], ["table", TINY], ["forecast", TINY], ["match", TINY, *CLUBS[:2]]):
-        output = subprocess.check_output([sys.executable, "-c", script, *arguments], text=True)
-        assert output.endswith("False\n")
+        assert "jax" not in modules_loaded_by(arguments), arguments
 
 
 def test_reads_load_neither_pydantic_nor_numpy(running):
     for arguments in (["table", TINY], ["forecast", TINY], ["sql", "FROM seasons"], ["status"]):
-        command = [sys.executable, "-X", "importtime", "-m", "updater.cli", *arguments]
-        loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
-        assert "duckdb" in loaded and not {"pydantic", "numpy"} & set(loaded), arguments
+        assert not {"pydantic", "numpy"} & modules_loaded_by(arguments), arguments
 
 
 def test_odds_wait_until_every_club_has_appeared(cli, home, tmp_path):
